@@ -43,6 +43,7 @@ analysis = Analysis(
         *collect_submodules("obstore"),
         *collect_submodules("msgspec"),  # Its C code imports some of them.
         f"plyer.platforms.{PLYER}.notification",
+        *(["Foundation"] if sys.platform == "darwin" else []),
     ],
     datas=[*collect_data_files("postghost"), *collect_data_files("tzdata"), *collect_data_files("chardet"),
            *collect_data_files("emoji", includes=["**/emoji.json"])],

@@ -15,8 +15,9 @@ from postghost.planner.commands.base import LocalRunner
 from postghost.pump.announcer import Announcer, Show
 from postghost.pump.deferred import DeferredPump
 from postghost.services import Services
+from postghost.store import replica, stub
 from postghost.store.database import BUSY_SECONDS, Database
-from postghost.store.replica import is_stub
+from postghost.store.stub import is_stub
 from postghost.system.clock import system_clock
 from postghost.system.locks import Role
 from postghost.system.masking import Masker
@@ -50,7 +51,7 @@ class App:
     ) -> None:
         home.create()
         stores: Mapping[str, SecretStore] = {
-            "keyring": keyring or KeyringStore(),
+            "keyring": keyring or KeyringStore(home.locks / "keyring.lock"),
             "file": FileStore(home.secrets, home.locks / "secrets.lock"),
         }
         vault = Vault(stores, self._secret_store, mask or Masker())
@@ -68,6 +69,7 @@ class App:
             self.planner = Planner(self.services, LocalRunner(self.services))
             with suppress(StoreUnavailable, StoreUnusable):
                 self.planner.device.memory.take_over_from(self.services.db)
+        self._clear_leftovers()
 
     @cached_property
     def api(self) -> "WebServer":
@@ -138,6 +140,14 @@ class App:
         else:
             self.services.web.close()
             self.services.db.close()
+        self._clear_leftovers()
+
+    def _clear_leftovers(self) -> None:
+        """Of linking or unlinking, which on Windows cannot take away a database that any process has open."""
+        with suppress(OSError):
+            stub.put_in_place(self.home.database)
+            if not (is_stub(self.home.database) or BondFile.current(self.home).exists()):
+                replica.discard(self.home)
 
     def _bond(self) -> Bond:
         if bond := BondFile.current(self.home).load():

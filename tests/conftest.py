@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import settings
@@ -8,6 +9,7 @@ from tests.support.sealing import seal
 from tests.support.world import World
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+collect_ignore = [] if sys.platform == "linux" else ["real"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -10,7 +10,7 @@ import click
 from postghost import __version__
 from postghost.cli.arguments import require_unicode_throughout
 from postghost.cli.context import Context
-from postghost.cli.output import plain
+from postghost.cli.output import plain, prepare_streams
 from postghost.domain.errors import BadInput, PostGhostError
 
 log = logging.getLogger(__name__)
@@ -89,9 +89,11 @@ def cli(call: click.Context, home: Path | None, hidden: bool) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Exits with 0; with 2 for bad input; with 1 for any other fault. Never with a traceback."""
+    prepare_streams()
     context = Context()
     try:
-        status = cli.main(arguments, "postghost", standalone_mode=False, obj=context) or 0
+        # On Windows, click would otherwise expand ~, $NAME and * in a post's text.
+        status = cli.main(arguments, "postghost", standalone_mode=False, windows_expand_args=False, obj=context) or 0
     except click.ClickException as error:
         error.show()
         status = error.exit_code

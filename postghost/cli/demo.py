@@ -1,5 +1,6 @@
 """postghost demo: the real app and real publishers, on stand-in networks in a temporary folder."""
 
+import shutil
 import tempfile
 import time
 from contextlib import closing
@@ -25,16 +26,17 @@ _PATIENCE_SECONDS = 60
 
 def run_demo(*, headless: bool) -> None:
     note("PostGhost demo: stand-in networks in a temporary folder. Nothing is really posted.")
-    with tempfile.TemporaryDirectory(prefix="postghost-demo-", ignore_cleanup_errors=True) as folder:
-        clock = DemoClock()
-        app = App(Home(Path(folder)), clock=clock)
-        with closing(Stage(app.planner, clock)) as stage:
+    folder, clock = Path(tempfile.mkdtemp(prefix="postghost-demo-")), DemoClock()
+    try:
+        with closing(App(Home(folder), clock=clock)) as app, closing(Stage(app.planner, clock)) as stage:
             stage.set_up(app.pump(lambda announcement: None).run_once)
             write_past(app.services.db, stage.nets, clock())
             if headless or not has_desktop():
                 _Narrator(app, stage).tell()
             else:
                 _show(app, stage)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _show(app: App, stage: Stage) -> None:

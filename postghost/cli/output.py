@@ -1,10 +1,13 @@
 """Printing for people and for programs."""
 
+import io
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -14,6 +17,16 @@ from postghost.domain.text import readable
 
 if TYPE_CHECKING:
     from postghost.domain.posts import Delivery
+
+
+def prepare_streams() -> None:
+    """Windows gives a pipe its old code page, which has no emoji, and a windowless program no streams at all."""
+    for name, mode in {"stdin": "r", "stdout": "w", "stderr": "w"}.items():
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
 def plain(text: str) -> str:

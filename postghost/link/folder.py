@@ -14,7 +14,7 @@ from postghost.link.joining import Tell, no_telling
 from postghost.link.linked import Linked
 from postghost.link.state import Bond, BondFile, Undertaking
 from postghost.services import Services
-from postghost.store import accounts, deliveries, posts, replica
+from postghost.store import accounts, deliveries, posts, stub
 from postghost.system.locks import locked
 from postghost.system.threads import in_background
 
@@ -42,7 +42,7 @@ class Linking:
     @property
     def is_outdated(self) -> bool:
         """Whether the folder has been linked or unlinked since it was opened, by any process."""
-        return replica.is_stub(self._home.database) != (self._linked is not None)
+        return stub.is_stub(self._home.database) != (self._linked is not None)
 
     def belongings(self) -> Belongings:
         with self._services.db.read() as tx:
@@ -111,7 +111,7 @@ class Linking:
         if not self.is_outdated and self.is_moving():
             with suppress(_Busy), self._alone():
                 self._go_on()
-        if not replica.is_stub(self._home.database):
+        if not stub.is_stub(self._home.database):
             self._say_farewells()
         elif self.loose_ends():  # A linked window must not wait for a machine that is off.
             in_background(self._say_farewells, "farewells")

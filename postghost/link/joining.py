@@ -24,13 +24,13 @@ from postghost.link.linked import Linked
 from postghost.link.messages import Arrival, Handover, Move, Paired, Pairing, Readiness, Verdict
 from postghost.link.state import Bond, BondFile, Undertaking
 from postghost.services import Services
-from postghost.store import notices, replica, settings
+from postghost.store import notices, replica, settings, stub
 from postghost.store.database import BUSY_SECONDS
 from postghost.store.devices import Devices
 from postghost.store.memory import WindowMemory
 from postghost.store.retirement import Retirement
 from postghost.system import staging
-from postghost.system.files import flush_folder
+from postghost.system.files import flush_folder, patiently
 
 log = logging.getLogger(__name__)
 
@@ -174,7 +174,7 @@ def _hand_over(services: Services, client: Client, move_id: str, tell: Tell) -> 
 
 def _become_linked(services: Services, bond: Bond, *, has_moved: bool = False) -> None:
     home, memory = services.home, WindowMemory(services.home, services.clock)
-    replica.remove(home.replica)
+    patiently(lambda: replica.remove(home), stub.LET_GO_SECONDS)
     with closing(Linked(home, bond, services.clock, services.vault, BUSY_SECONDS)) as linked:
         linked.copy.catch_up()
         with suppress(PostGhostError):  # The window and each command go on with it.
@@ -184,5 +184,5 @@ def _become_linked(services: Services, bond: Bond, *, has_moved: bool = False) -
     with services.db.write(even_retired=True) as tx:
         if not has_moved:
             adopting.require_empty(tx, "This computer")
-        replica.write_stub(home.database)
+        stub.write(home.database)
     flush_folder(home.root)

@@ -24,11 +24,11 @@ from postghost.planner.commands.base import LocalRunner
 from postghost.planner.commands.devices import RemoveDevice
 from postghost.planner.rules import restoring
 from postghost.services import Services
-from postghost.store import backups, replica, retirement, schema, settings
+from postghost.store import backups, replica, retirement, schema, settings, stub
 from postghost.store.database import Database
 from postghost.store.memory import WindowMemory
 from postghost.system import staging
-from postghost.system.files import flush_folder, replacing
+from postghost.system.files import flush_folder
 from postghost.system.paths import Home
 
 _HERE = "This computer"
@@ -59,7 +59,7 @@ def unlink(linked: Linked) -> list[str]:
     for ref in (*bond.litter, bond.token_ref):
         linked.services.vault.discard(ref, bond.secret_store)
     BondFile.current(home).remove()
-    replica.remove(home.replica)
+    replica.discard(home)
     return warnings
 
 
@@ -132,7 +132,7 @@ def settle_in(services: Services, bond: Bond) -> None:
         own = replace(services, db=plan, library=Library(home), vault=services.vault.in_store(bond.secret_store))
         Outbox(home, bond).send(LocalRunner(own).run)
         adopting.settle_secrets(own, handing_over.secret_names(own))
-    replica.remove(home.replica)
+    replica.discard(home)
     BondFile.former(home, bond.move_id).save(bond)
     BondFile.current(home).remove()
 
@@ -158,7 +158,7 @@ def _try_to_adopt(linked: Linked, bond: Bond, tell: Tell) -> str | None:
     except LinkDown:
         raise
     except (PostGhostError, OSError) as error:
-        if replica.is_stub(linked.services.home.database):
+        if stub.is_stub(linked.services.home.database):
             return str(error)
     return None
 
@@ -187,7 +187,5 @@ def _decline(linked: Linked, bond: Bond) -> None:
 def _install(home: Home, database: Path) -> None:
     with backups.opened(database) as tx:
         tx.execute("PRAGMA journal_mode = WAL")
-    replica.remove_log(home.database)
-    with replacing(home.database) as scratch:
-        database.replace(scratch)
+    stub.replace_by(database, home.database)
     flush_folder(home.root)

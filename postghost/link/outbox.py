@@ -18,7 +18,7 @@ from postghost.planner.rules import writing
 from postghost.planner.rules.change import Change
 from postghost.services import Services
 from postghost.store import codec, deliveries
-from postghost.system.files import write_text
+from postghost.system.files import read_bytes, remove, write_text
 from postghost.system.paths import Home
 
 _WAITS = "The draft waits on this computer, and joins the plan when the always-on machine answers again."
@@ -39,7 +39,7 @@ class Outbox:
     def drafts(self) -> list[WaitingDraft]:
         """In the order of writing."""
         paths = sorted(self._folder.glob("*.json"))
-        return [codec.decode(path.read_bytes(), WaitingDraft) for path in paths]
+        return [codec.decode(read_bytes(path), WaitingDraft) for path in paths]
 
     def media_in_use(self) -> set[MediaFile]:
         return {item.file for draft in self.drafts() for item in draft.composition.attachments}
@@ -80,7 +80,7 @@ class Outbox:
                     self._save(replace(draft, refusal=refusal))
 
     def discard(self, name: str) -> None:
-        (self._folder / f"{name}.json").unlink(missing_ok=True)
+        remove(self._folder / f"{name}.json")
 
     def _save(self, draft: WaitingDraft) -> None:
         write_text(self._folder / f"{draft.name}.json", codec.encode(draft))

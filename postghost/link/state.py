@@ -6,7 +6,7 @@ from pathlib import Path
 
 from postghost.domain.errors import PostGhostError
 from postghost.store import codec
-from postghost.system.files import flush_folder, write_text
+from postghost.system import files
 from postghost.system.paths import Home
 
 
@@ -60,20 +60,23 @@ class BondFile:
 
     @classmethod
     def any_in(cls, home: Home) -> bool:
-        return cls.current(home)._path.exists() or bool(cls.every_former(home))
+        return cls.current(home).exists() or bool(cls.every_former(home))
+
+    def exists(self) -> bool:
+        return self._path.exists()
 
     def load(self) -> Bond | None:
         try:
-            return codec.decode(self._path.read_bytes(), Bond)
+            return codec.decode(files.read_bytes(self._path), Bond)
         except FileNotFoundError:
             return None
         except codec.Unreadable as error:
             raise PostGhostError(f"{self._path} is damaged. Delete it, and link this computer again.") from error
 
     def save(self, bond: Bond) -> Bond:
-        write_text(self._path, codec.encode(bond))
-        flush_folder(self._path.parent)
+        files.write_text(self._path, codec.encode(bond))
+        files.flush_folder(self._path.parent)
         return bond
 
     def remove(self) -> None:
-        self._path.unlink(missing_ok=True)
+        files.remove(self._path)

@@ -11,7 +11,7 @@ import msgspec
 
 from postghost.domain.media import EXTENSIONS, MediaFile
 from postghost.media.watching import GLANCE_SECONDS, Watcher
-from postghost.system.files import replacing
+from postghost.system.files import read_bytes, replacing
 from postghost.system.locks import locked
 
 # Writes the rendition to the path, and returns its facts, less its hash.
@@ -62,7 +62,7 @@ class _Slot:
 
     def find(self) -> Rendition | None:
         try:
-            file = msgspec.json.decode(self._facts.read_bytes(), type=MediaFile)
+            file = msgspec.json.decode(read_bytes(self._facts), type=MediaFile)
             for path in (self._path, self._facts):
                 os.utime(path)  # The sweep spares what is in use.
             return Rendition.of(self._path, file) if hash_of(self._path) == file.sha256 else None

@@ -1,6 +1,7 @@
 """Signing in through the user's browser, with a redirect to this computer."""
 
 import secrets
+import sys
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import TracebackType
@@ -18,6 +19,10 @@ _PAGE = (
 )
 
 
+class _Server(HTTPServer):
+    allow_reuse_address = sys.platform != "win32"  # There it would share a port that another program listens on.
+
+
 class BrowserSignIn:
     """Holds the loopback port from the start, since some networks want the address registered first."""
 
@@ -26,7 +31,7 @@ class BrowserSignIn:
         self._state = secrets.token_urlsafe(24)
         self._answer: dict[str, str] | None = None
         try:
-            self._server = HTTPServer(("127.0.0.1", port), self._handler())
+            self._server = _Server(("127.0.0.1", port), self._handler())
         except OSError as error:
             raise BadInput(f"Port {port} is in use, so the browser cannot come back to PostGhost.") from error
         self._server.timeout = 0.1

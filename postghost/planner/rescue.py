@@ -16,7 +16,7 @@ from postghost.planner.device.doctor import examine_notifications, examine_tray
 from postghost.planner.rules import restoring
 from postghost.store import sends
 from postghost.store.database import Database
-from postghost.store.replica import is_stub
+from postghost.store.stub import is_stub
 from postghost.system import staging
 from postghost.system.files import unused_name
 from postghost.system.locks import Role

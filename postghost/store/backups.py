@@ -20,8 +20,7 @@ _OF_THIS_MACHINE = (
 def opened(path: Path | str) -> Iterator[Tx]:
     """Raises StoreUnusable with SQLite's own words."""
     try:
-        with closing(sqlite3.connect(path, isolation_level=None)) as connection:
-            connection.row_factory = sqlite3.Row
+        with closing(schema.connect(path)) as connection:
             yield connection
     except sqlite3.Error as error:
         raise StoreUnusable(str(error)) from error

@@ -76,6 +76,10 @@ def is_under_way(tx: Tx, now: int, late_limit: int) -> bool:
     return bool(sending or next_due(tx, now, late_limit, horizon=now))
 
 
+def is_any_waiting(tx: Tx) -> bool:
+    return tx.execute("SELECT 1 FROM delivery WHERE next_attempt_at IS NOT NULL LIMIT 1").fetchone() is not None
+
+
 def is_due_by(tx: Tx, instant: int) -> bool:
     """Leaving out what has been stuck for so long that the user was told."""
     sql = f"""SELECT 1 FROM delivery d CROSS JOIN account a ON a.id = d.account_id

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, ExitStack, closing, contextmanage
 from pathlib import Path
 
 from postghost.domain.errors import StoreLocked, StoreUnavailable, StoreUnusable
-from postghost.store import retirement, schema
+from postghost.store import retirement, schema, stub
 from postghost.store.retirement import Retirement
 from postghost.system.paths import Home
 
@@ -45,6 +45,7 @@ class Database:
     """
 
     def __init__(self, home: Home, busy_seconds: float = BUSY_SECONDS, path: Path | None = None) -> None:
+        schema.require_recent_sqlite()
         self.path = path or home.database
         self.generation = 0  # counts the files that it has followed: ids of one mean nothing in the next
         self._busy_seconds, self._backups = busy_seconds, home.backups
@@ -184,22 +185,24 @@ class Database:
             on_failure.pop_all()
         self._readers: list[Tx] = []
         self._writer, self._watcher, self._file = writer, watcher, file
-        self._log_file = _identity(self._beside("wal"))
+        self._log_file = _identity(self._log)
 
     def _create(self) -> None:
         if not self.path.exists():  # Another process may have been first.
-            self._remove_log()
+            schema.remove_log(self.path)
             sqlite3.connect(self.path).close()
 
     def _follow_file(self) -> None:
         """Only for whoever has the turn to write."""
+        if stub.is_waiting(self.path):
+            raise StoreUnusable(schema.LINKED)
         if (found := _identity(self.path)) == self._file:
             return
         if found is None:
             self._writer.execute("PRAGMA wal_checkpoint(PASSIVE)")  # So that the file is whole where it is now.
             raise StoreUnavailable(f"The database {self.path} has been moved away. Put it back, or restore a backup.")
-        if _identity(self._beside("wal")) == self._log_file:
-            self._remove_log()
+        if _identity(self._log) == self._log_file:
+            schema.remove_log(self.path)
         with self._watching:
             old = (self._writer, self._watcher)
             self._open(nullcontext)
@@ -208,22 +211,18 @@ class Database:
             connection.close()
         log.warning("Another file has taken the place of %s. PostGhost goes on with that one.", self.path)
 
-    def _remove_log(self) -> None:
-        """That of a file that was moved away, which SQLite would take for the new one's."""
-        for kind in ("wal", "shm"):
-            self._beside(kind).unlink(missing_ok=True)
-
-    def _beside(self, kind: str) -> Path:
-        return self.path.with_name(f"{self.path.name}-{kind}")
+    @property
+    def _log(self) -> Path:
+        return self.path.with_name(f"{self.path.name}-wal")
 
     def _connect(self) -> Tx:
         address = f"{self.path.absolute().as_uri()}?mode=rw"  # which never makes an empty file
-        connection = sqlite3.connect(
-            address, uri=True, timeout=self._busy_seconds, isolation_level=None, check_same_thread=False
-        )
-        connection.row_factory = sqlite3.Row
-        connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute("PRAGMA synchronous = FULL")
+        connection = schema.connect(address, uri=True, timeout=self._busy_seconds, check_same_thread=False)
+        try:
+            connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
+        except sqlite3.Error:
+            connection.close()  # Or Windows would not let a damaged file be set aside.
+            raise
         return connection
 
     def _migrate(self, writer: Tx) -> None:

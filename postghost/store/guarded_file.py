@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from postghost.domain.errors import PostGhostError
 from postghost.store import codec
-from postghost.system.files import write_text
+from postghost.system.files import read_bytes, write_text
 from postghost.system.locks import locked
 
 T = TypeVar("T")
@@ -22,7 +22,7 @@ class GuardedFile(Generic[T]):
 
     def load(self) -> T:
         try:
-            return codec.decode(self._path.read_bytes(), self._kind)
+            return codec.decode(read_bytes(self._path), self._kind)
         except FileNotFoundError:
             return self._kind()
         except codec.Unreadable as error:

@@ -15,7 +15,7 @@ from postghost.domain.posts import EDITABLE
 from postghost.domain.times import DAY, Clock
 from postghost.store import codec, deliveries
 from postghost.store.database import Database, Tx
-from postghost.system.files import write_text
+from postghost.system.files import remove, write_text
 from postghost.system.paths import Home
 
 _ORPHAN_LIFE = 7 * DAY  # An undo can bring its post back for so long.
@@ -43,7 +43,7 @@ class WindowMemory:
 
     def remember(self, name: str, value: str | None) -> None:
         if value is None:
-            (self._folder / name).unlink(missing_ok=True)
+            remove(self._folder / name)
         else:
             write_text(self._folder / name, value)
 

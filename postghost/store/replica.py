@@ -1,18 +1,16 @@
-"""A linked computer's copy of the plan, and the stub that stands where its own database was."""
+"""A linked computer's copy of the plan."""
 
 import sqlite3
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, closing, suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from postghost.domain.errors import StoreUnusable
 from postghost.store import backups, codec, feed, receipts, schema, settings
 from postghost.store.database import Database, Tx
 from postghost.store.feed import Batch, Position
-from postghost.system.files import replacing
 from postghost.system.paths import Home
 
-_STUB_BYTES = 512  # One page, of a size that no plan's database has.
 _SEARCH_TRIGGER = "name GLOB '*_words_*'"
 
 
@@ -24,7 +22,7 @@ class Replica(Database):
         try:
             super().__init__(home, busy_seconds, home.replica)
         except StoreUnusable:
-            remove(home.replica)
+            remove(home)
             super().__init__(home, busy_seconds, home.replica)
             self._damage_mark.unlink(missing_ok=True)
 
@@ -67,12 +65,12 @@ class Replica(Database):
             settings.put_own(tx, own_settings)
             settings.remember(tx, settings.IS_COPY, 1)
             tx.execute("PRAGMA journal_mode = WAL")
-        if self._damage_mark.exists():
+        try:
+            self.replace_with(snapshot, lambda ours, theirs: None)
+        except StoreUnusable:  # It is too damaged even to be written over.
             snapshot.replace(self.path)
             self.version()  # which follows the new file
-            self._damage_mark.unlink()
-        else:
-            self.replace_with(snapshot, lambda ours, theirs: None)
+        self._damage_mark.unlink(missing_ok=True)
 
     def _migrate(self, writer: Tx) -> None:
         """It may be all that is left of the plan, so it is carried over like any other. The feed then replaces it."""
@@ -110,31 +108,12 @@ def put_triggers_back(tx: Tx, path: Path) -> None:
                 tx.execute(sql)
 
 
-def is_stub(path: Path) -> bool:
-    """By the file's header, since opening a database beside another's log would play that log into it."""
-    try:
-        if path.stat().st_size != _STUB_BYTES:  # Closing a plan's file would drop this process's SQLite locks on it.
-            return False
-        with path.open("rb") as file:
-            header = file.read(72)
-    except OSError:
-        return False
-    return header[60:64] == schema.STUB_VERSION.to_bytes(4) and header[68:72] == schema.APPLICATION_ID.to_bytes(4)
+def remove(home: Home) -> None:
+    home.replica.unlink(missing_ok=True)
+    schema.remove_log(home.replica)
 
 
-def write_stub(path: Path) -> None:
-    with replacing(path) as scratch, closing(sqlite3.connect(scratch)) as stub:
-        stub.execute(f"PRAGMA page_size = {_STUB_BYTES}")
-        stub.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-        stub.execute(f"PRAGMA user_version = {schema.STUB_VERSION}")
-    remove_log(path)
-
-
-def remove(path: Path) -> None:
-    path.unlink(missing_ok=True)
-    remove_log(path)
-
-
-def remove_log(path: Path) -> None:
-    for kind in ("wal", "shm"):
-        path.with_name(f"{path.name}-{kind}").unlink(missing_ok=True)
+def discard(home: Home) -> None:
+    """Windows removes no file that is open. There it goes when the last process closes the folder."""
+    with suppress(PermissionError):
+        remove(home)

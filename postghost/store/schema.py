@@ -3,8 +3,9 @@
 import sqlite3
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
-from postghost.domain.errors import StoreUnusable
+from postghost.domain.errors import PostGhostError, StoreUnusable
 from postghost.system.files import replacing
 
 APPLICATION_ID = 0x50474854  # "PGHT"
@@ -23,6 +24,7 @@ MIGRATIONS = (
     "012_approvals",
 )
 STUB_VERSION = 1_000_000  # Of a linked folder. Earlier releases take it for a newer one's, and leave it alone.
+LINKED = "This computer has been linked to an always-on machine, which has the plan now."
 
 
 def version_of(connection: sqlite3.Connection, path: Path) -> int:
@@ -34,13 +36,32 @@ def version_of(connection: sqlite3.Connection, path: Path) -> int:
     if owner != APPLICATION_ID and (tables or version):
         raise StoreUnusable(f"{path} is not a PostGhost database. It was left untouched.")
     if version == STUB_VERSION:
-        raise StoreUnusable("This computer has been linked to an always-on machine, which has the plan now.")
+        raise StoreUnusable(LINKED)
     if version > len(MIGRATIONS):
         raise StoreUnusable(
             f"The database {path} was written by a newer version of PostGhost. "
             "Update PostGhost to open it. It was left untouched."
         )
     return int(version)
+
+
+def connect(address: Path | str, **options: Any) -> sqlite3.Connection:
+    """Its commits survive a power cut, which on macOS takes more than `fsync`."""
+    connection: sqlite3.Connection = sqlite3.connect(address, isolation_level=None, **options)
+    connection.row_factory = sqlite3.Row
+    connection.execute("PRAGMA fullfsync = ON")
+    return connection
+
+
+def require_recent_sqlite() -> None:
+    if sqlite3.sqlite_version_info < (3, 37):  # for STRICT tables
+        raise PostGhostError(f"PostGhost needs SQLite 3.37 or newer, and this Python has {sqlite3.sqlite_version}.")
+
+
+def remove_log(database: Path) -> None:
+    """That of a file that is gone, which SQLite would take for the next one's."""
+    for kind in ("wal", "shm"):
+        database.with_name(f"{database.name}-{kind}").unlink(missing_ok=True)
 
 
 def copy(connection: sqlite3.Connection, target: Path) -> None:

@@ -15,6 +15,8 @@ from postghost.system.files import write_text
 from postghost.system.launchd import Agent
 from postghost.system.paths import Home, user_config
 
+WINDOWS_KEY = r"Software\Microsoft\Windows\CurrentVersion"
+
 
 class _Entry(Protocol):
     def read(self) -> list[str] | None:
@@ -70,23 +72,23 @@ class _LoginAgent:
 if sys.platform == "win32":
     import winreg
 
-    _RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
-    _APPROVED = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
-
     class _RunValue:
+        def __init__(self) -> None:
+            self._run, self._approved = rf"{WINDOWS_KEY}\Run", rf"{WINDOWS_KEY}\Explorer\StartupApproved\Run"
+
         def read(self) -> list[str] | None:
-            line, approval = self._value(_RUN), self._value(_APPROVED)
+            line, approval = self._value(self._run), self._value(self._approved)
             if not line or (approval and approval[0] & 1):  # Task Manager switches it off with an odd first byte.
                 return None
             return [word.strip('"') for word in shlex.split(line, posix=False)]
 
         def write(self, command: list[str]) -> None:
             self.remove()
-            with winreg.CreateKey(winreg.HKEY_CURRENT_USER, _RUN) as key:
+            with winreg.CreateKey(winreg.HKEY_CURRENT_USER, self._run) as key:
                 winreg.SetValueEx(key, "PostGhost", 0, winreg.REG_SZ, subprocess.list2cmdline(command))
 
         def remove(self) -> None:
-            for name in (_RUN, _APPROVED):
+            for name in (self._run, self._approved):
                 with suppress(FileNotFoundError), winreg.CreateKey(winreg.HKEY_CURRENT_USER, name) as key:
                     winreg.DeleteValue(key, "PostGhost")
 

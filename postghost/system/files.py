@@ -4,10 +4,14 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -20,9 +24,23 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
         with scratch.open("r+b") as written:
             os.fsync(written.fileno())
-        scratch.replace(path)
+        patiently(lambda: scratch.replace(path))
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def patiently(act: Callable[[], T], seconds: float = 2) -> T:
+    """Windows refuses to replace or remove a file that is open, if only for a moment, as a virus scanner has it."""
+    deadline = time.monotonic() + seconds
+    while sys.platform == "win32" and time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return act()
+        time.sleep(0.01)
+    return act()
+
+
+def remove(path: Path) -> None:
+    patiently(lambda: path.unlink(missing_ok=True))
 
 
 def remove_scratch(path: Path) -> None:
@@ -43,6 +61,11 @@ def flush_folder(folder: Path) -> None:
             os.fsync(handle)
         finally:
             os.close(handle)
+
+
+def read_bytes(path: Path) -> bytes:
+    """Of a file that another process may be replacing."""
+    return patiently(path.read_bytes)
 
 
 def write_text(path: Path, text: str) -> None:

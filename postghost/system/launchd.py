@@ -4,15 +4,22 @@ import os
 import plistlib
 import re
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
+
+
+def _user_id() -> int:
+    if sys.platform == "win32":
+        raise NotImplementedError
+    return os.getuid()
 
 
 class Agent:
     def __init__(self, label: str) -> None:
         self.label = label
         self.path = Path.home() / "Library/LaunchAgents" / f"{label}.plist"
-        self.domain = f"gui/{os.getuid()}"
+        self.domain = f"gui/{_user_id()}"
         self.target = f"{self.domain}/{label}"
 
     def text(self, command: list[str], **keys: Any) -> str:

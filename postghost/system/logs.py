@@ -1,10 +1,14 @@
 """Rotating logs in the data folder, with secrets masked."""
 
 import logging
+from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from postghost.system.locks import locked
 from postghost.system.masking import Masker
+
+_PATIENCE_SECONDS = 0.5
 
 
 class _Masked(logging.Formatter):
@@ -18,11 +22,39 @@ class _Masked(logging.Formatter):
         return self._mask(super().format(record))
 
 
+class _SharedFile(RotatingFileHandler):
+    """Several processes write it. So each record takes a lock, and keeps the file open no longer than that."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        try:
+            with locked(Path(self.baseFilename).with_suffix(".lock"), _PATIENCE_SECONDS):
+                self._append(record)
+        except OSError:  # A process that is frozen with the lock must not silence the others.
+            self._append(record)
+
+    def _append(self, record: logging.LogRecord) -> None:
+        super().emit(record)
+        self._close_file()
+
+    def doRollover(self) -> None:
+        """Windows moves no file that an editor has open. That must be known before the older logs make way."""
+        self._close_file()
+        with suppress(PermissionError):
+            Path(self.baseFilename).replace(self.baseFilename)
+            super().doRollover()
+
+    def _close_file(self) -> None:
+        stream, self.stream = self.stream, None
+        if stream:
+            with suppress(OSError):  # The disk is full.
+                stream.close()
+
+
 def start_logging(file: Path, mask: Masker, *, console: bool) -> None:
     """Tracebacks go to the file only. Libraries stay quiet, since some log the addresses they call."""
     logging.raiseExceptions = False  # A full disk must not fill the terminal too.
     file.parent.mkdir(exist_ok=True)
-    to_file = RotatingFileHandler(file, maxBytes=1_000_000, backupCount=3, encoding="utf-8", delay=True)
+    to_file = _SharedFile(file, maxBytes=1_000_000, backupCount=3, encoding="utf-8", delay=True)
     to_file.setFormatter(_Masked(mask, "%(asctime)s %(levelname)s %(name)s: %(message)s", tracebacks=True))
     ours = logging.getLogger("postghost")
     ours.setLevel(logging.INFO)

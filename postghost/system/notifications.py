@@ -3,12 +3,14 @@
 import html
 import logging
 import os
+import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from postghost.system import macos
 from postghost.system.threads import in_background
 
 log = logging.getLogger(__name__)
@@ -16,6 +18,7 @@ log = logging.getLogger(__name__)
 _SERVICE = "org.freedesktop.Notifications"
 _PATH = "/org/freedesktop/Notifications"
 _SECONDS = 5
+_APPLESCRIPT = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run"
 
 
 def has_desktop() -> bool:
@@ -24,7 +27,12 @@ def has_desktop() -> bool:
 
 def notify(title: str, body: str) -> bool:
     """Whether the desktop took it."""
-    return notify_over_dbus(title, body) or notify_with_plyer(title, body)
+    return notify_over_dbus(title, body) or notify_without_qt(title, body)
+
+
+def notify_without_qt(title: str, body: str) -> bool:
+    """These cannot be clicked. On macOS, plyer works only inside an app bundle."""
+    return _notify_with_osascript(title, body) if macos.is_here() else _notify_with_plyer(title, body)
 
 
 def notify_over_dbus(title: str, body: str, on_click: Callable[[], None] | None = None) -> bool:
@@ -89,7 +97,18 @@ def _await_click(bus: Any, number: int, on_click: Callable[[], None]) -> None:
         on_click()
 
 
-def notify_with_plyer(title: str, body: str) -> bool:
+def _notify_with_osascript(title: str, body: str) -> bool:
+    """The text goes as arguments, so that none of it is run."""
+    command = ["osascript", "-e", _APPLESCRIPT, "--", title, body]
+    try:
+        subprocess.run(command, capture_output=True, timeout=_SECONDS, check=True)
+    except (OSError, ValueError, subprocess.SubprocessError) as error:
+        log.debug("osascript could not notify: %s", error)
+        return False
+    return True
+
+
+def _notify_with_plyer(title: str, body: str) -> bool:
     if not has_desktop():
         return False
 

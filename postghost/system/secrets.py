@@ -8,15 +8,12 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from postghost.domain.errors import NoKeyring, SecretsUnavailable
-from postghost.system.files import remove_scratch, write_text
+from postghost.system.files import read_bytes, remove_scratch, write_text
 from postghost.system.locks import locked
 from postghost.system.threads import in_background
-
-if TYPE_CHECKING:
-    from keyring.backend import KeyringBackend
 
 T = TypeVar("T")
 Secrets = Mapping[str, str]
@@ -53,7 +50,7 @@ class FileStore:
 
     def _load(self) -> dict[str, Secrets]:
         try:
-            return dict(json.loads(self._path.read_bytes()))
+            return dict(json.loads(read_bytes(self._path)))
         except FileNotFoundError:
             return {}
         except (OSError, ValueError, TypeError) as error:
@@ -70,7 +67,49 @@ class FileStore:
             raise SecretsUnavailable(f"The secrets file {self._path} cannot be written: {error}.") from error
 
 
-def system_keyring() -> "KeyringBackend":
+class Ring(Protocol):
+    """What is used of keyring's backends."""
+
+    def get_password(self, service: str, name: str, /) -> str | None: ...
+    def set_password(self, service: str, name: str, secret: str, /) -> None: ...
+    def delete_password(self, service: str, name: str, /) -> None: ...
+
+
+class _OwnTargets:
+    """keyring passes all of a service's entries through one Windows credential, where two writers lose some.
+
+    So each entry is a service of its own. Format 1 wrote them all to the shared one, where they are still found.
+    """
+
+    def __init__(self, vault: Ring) -> None:
+        self._vault = vault
+
+    def get_password(self, service: str, name: str) -> str | None:
+        return self._vault.get_password(f"{service}/{name}", name) or self._vault.get_password(service, name)
+
+    def set_password(self, service: str, name: str, secret: str) -> None:
+        self._vault.set_password(f"{service}/{name}", name, secret)
+        previous_value = f"{name}@{service}/{name}"  # Where keyring has kept it.
+        for outdated in (previous_value, service):
+            _remove(self._vault, outdated, name)
+
+    def delete_password(self, service: str, name: str) -> None:
+        for place in (service, f"{service}/{name}"):
+            _remove(self._vault, place, name)
+
+
+def _remove(ring: Ring, service: str, *names: str) -> None:
+    for name in names:
+        if ring.get_password(service, name) is not None:
+            ring.delete_password(service, name)
+
+
+def keyring_name() -> str:
+    ring = system_keyring()
+    return "Credential Manager" if isinstance(ring, _OwnTargets) else type(ring).__module__
+
+
+def system_keyring() -> Ring:
     import keyring
     from keyring.backends import SecretService, Windows, fail
 
@@ -82,19 +121,21 @@ def system_keyring() -> "KeyringBackend":
                 return SecretService.Keyring()  # type: ignore[no-untyped-call]
     if isinstance(backend, Windows.WinVaultKeyring):
         backend.persist = "local machine"  # Entries roam to other computers by default.
+        return _OwnTargets(backend)
     return backend
 
 
 class KeyringStore:
     """An entry holds a JSON object, or a JSON list of the entries that hold its pieces."""
 
-    def __init__(self, backend: Callable[[], "KeyringBackend"] = system_keyring, seconds: float = 15) -> None:
-        self._backend, self._seconds = backend, seconds
+    def __init__(self, lock: Path, backend: Callable[[], Ring] = system_keyring, seconds: float = 15) -> None:
+        """`lock` keeps other processes from the pieces of an entry while they are exchanged."""
+        self._lock, self._backend, self._seconds = lock, backend, seconds
         self._turn = threading.Lock()
         self._last_call: Future[Any] | None = None
 
     def read(self, ref: str) -> Secrets | None:
-        def read(ring: "KeyringBackend") -> Secrets | None:
+        def read(ring: Ring) -> Secrets | None:
             entry = json.loads(ring.get_password(SERVICE, ref) or "null")
             if isinstance(entry, list):
                 entry = json.loads("".join(ring.get_password(SERVICE, name) or "" for name in entry))
@@ -103,7 +144,7 @@ class KeyringStore:
         return self._call(read)
 
     def write(self, ref: str, secrets: Secrets) -> None:
-        def write(ring: "KeyringBackend") -> None:
+        def write(ring: Ring) -> None:
             old, text = self._pieces(ring, ref), json.dumps(dict(secrets))
             if len(text) > _PIECE:
                 # New names, and the list last: a crash part-way leaves the old secret whole.
@@ -115,32 +156,30 @@ class KeyringStore:
             ring.set_password(SERVICE, ref, text)
             if ring.get_password(SERVICE, ref) != text:  # The null backend takes anything and keeps nothing.
                 raise NoKeyring(_ABSENT)
-            self._remove(ring, old)
+            _remove(ring, SERVICE, *old)
 
         self._call(write)
 
     def delete(self, ref: str) -> None:
-        self._call(lambda ring: self._remove(ring, [*self._pieces(ring, ref), ref]))
+        self._call(lambda ring: _remove(ring, SERVICE, *self._pieces(ring, ref), ref))
 
     @staticmethod
-    def _pieces(ring: "KeyringBackend", ref: str) -> list[str]:
+    def _pieces(ring: Ring, ref: str) -> list[str]:
         entry = ring.get_password(SERVICE, ref) or ""
         return list(json.loads(entry)) if entry.startswith("[") else []
 
-    @staticmethod
-    def _remove(ring: "KeyringBackend", names: list[str]) -> None:
-        for name in names:
-            if ring.get_password(SERVICE, name) is not None:
-                ring.delete_password(SERVICE, name)
-
-    def _call(self, work: Callable[["KeyringBackend"], T]) -> T:
+    def _call(self, work: Callable[[Ring], T]) -> T:
         """A locked keyring opens a prompt and waits without end, so each call has a deadline."""
         from keyring import errors
+
+        def alone() -> T:
+            with locked(self._lock, self._seconds):
+                return work(self._backend())
 
         with self._turn:
             if self._last_call and not self._last_call.done():
                 raise SecretsUnavailable(_LOCKED)  # One prompt at a time.
-            call = in_background(lambda: work(self._backend()), "keyring")
+            call = in_background(alone, "keyring")
             self._last_call = call
             wait([call], self._seconds)
         try:

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,9 @@ from postghost.domain.errors import PostGhostError
 from postghost.system.files import write_text
 from postghost.system.launchd import Agent
 from postghost.system.paths import user_config
+
+EXISTS = sys.platform != "win32"
+_GONE_SECONDS = 30  # launchd gives it 15 to end.
 
 _UNIT = """\
 [Unit]
@@ -111,11 +115,17 @@ class _Launchd(Service):
         _call("launchctl", "bootstrap", self._agent.domain, str(self.path))
 
     def _stop(self) -> None:
+        """`bootout` returns before the service is gone, and until then it cannot be started again."""
         _call("launchctl", "bootout", self._agent.target)
+        deadline = time.monotonic() + _GONE_SECONDS
+        with suppress(PostGhostError):  # which says that it is no longer listed
+            while time.monotonic() < deadline:
+                _call("launchctl", "print", self._agent.target)
+                time.sleep(0.1)
 
 
 def user_service() -> Service:
-    if sys.platform == "win32":
+    if not EXISTS:
         raise PostGhostError("There is no service on Windows. `postghost autostart on` starts PostGhost at login.")
     return _Launchd() if sys.platform == "darwin" else _Systemd()
 

@@ -1,6 +1,6 @@
 """Serving an ASGI app on a thread of its own. uvicorn is loaded only when one starts."""
 
-import os
+import errno
 import socket
 import threading
 from collections.abc import Callable
@@ -12,6 +12,7 @@ from postghost.domain.addresses import parse_listen_address
 from postghost.domain.errors import PostGhostError
 
 Build = Callable[[str, threading.Event], Any]  # is given the address, and what is set when the app is to close
+_CAUSES: dict[int | None, str] = {errno.EADDRINUSE: "address already in use", errno.EACCES: "permission denied"}
 
 
 class WebServer:
@@ -53,8 +54,8 @@ class WebServer:
         try:
             listener = socket.create_server((host.strip("[]"), port), family=family)
         except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
-            message = f"{self._name} cannot listen on {host}:{port}: {cause.lower()}. Choose another port."
+            cause = _CAUSES.get(error.errno, "no such address on this computer")
+            message = f"{self._name} cannot listen on {host}:{port}: {cause}. Choose another port."
             raise PostGhostError(message) from error
         # Connections inherit it. Without it, a reply's body waits 40 ms for the caller to acknowledge its headers.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

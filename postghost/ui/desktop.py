@@ -17,6 +17,7 @@ from postghost.domain.query import Query
 from postghost.domain.text import counted
 from postghost.planner import Planner
 from postghost.pump.announcer import Show
+from postghost.system import service
 from postghost.system.locks import Role
 from postghost.system.threads import in_background
 from postghost.ui import widgets as w
@@ -72,6 +73,17 @@ class Desktop(QObject):
     def quit(self) -> None:
         self._quitting = True
         QApplication.quit()
+
+    def warns_of_quitting(self) -> bool:
+        """If posts depend on this program, asks the user, whose answer may quit later."""
+        if self._quitting or not (ahead := self._posts_ahead()):
+            return False
+        self.window.bring_up()
+        words = f"{counted(ahead, 'scheduled post')} will not go out while PostGhost is not running"
+        words += ", unless its service is." if service.EXISTS else "."
+        keep = ("Keep posting in the background (start PostGhost again to see the window)", self.window.hide)
+        w.ask(self.window, "Quit PostGhost?", words, keep, ("Quit", self.quit))
+        return True
 
     def stop(self) -> None:
         self._quitting = True
@@ -178,11 +190,5 @@ class Desktop(QObject):
             self.window.workspace.tasks.run(self, lambda: self.tray.notify(words))
 
     def _ask_to_quit(self) -> None:
-        if not (ahead := self._posts_ahead()):
-            return self.quit()
-        self.window.bring_up()
-        words = (
-            f"{counted(ahead, 'scheduled post')} will not go out while PostGhost is not running, unless its service is."
-        )
-        keep = ("Keep posting in the background (start PostGhost again to see the window)", self.window.hide)
-        return w.ask(self.window, "Quit PostGhost?", words, keep, ("Quit", self.quit))
+        if not self.warns_of_quitting():
+            self.quit()

@@ -1,8 +1,6 @@
 """Starting and ending the desktop program: one window for each data folder, with the pump on a thread."""
 
-import hashlib
 import logging
-import os
 import signal
 import socket
 import sys
@@ -10,16 +8,16 @@ from collections.abc import Callable
 from types import TracebackType
 
 from PySide6.QtCore import QSocketNotifier
-from PySide6.QtNetwork import QLocalServer, QLocalSocket
 from PySide6.QtWidgets import QApplication
 
 from postghost.domain.errors import PostGhostError
 from postghost.system import autostart
 from postghost.system.paths import Home
 from postghost.system.signals import exit_soon
-from postghost.ui import glyphs, theme
+from postghost.ui import glyphs, knocking, theme
 from postghost.ui import widgets as w
 from postghost.ui.desktop import Desktop, Parts
+from postghost.ui.dock import Application
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +27,7 @@ def launch(home: Home, open_parts: Callable[[], Parts], *, demo: bool = False, h
 
     `open_parts` is called again whenever the folder has been linked or unlinked.
     """
-    app = QApplication(["postghost"])
+    app = Application()
     app.setApplicationName("PostGhost")
     app.setDesktopFileName("postghost")
     app.setWindowIcon(glyphs.app_icon())
@@ -41,12 +39,12 @@ def launch(home: Home, open_parts: Callable[[], Parts], *, demo: bool = False, h
         if not (sys.stderr and sys.stderr.isatty()) and app.platformName() != "offscreen":
             _show_fatal(app, error)  # Started from a menu, nobody would see stderr.
         raise
-    name = f"postghost-{hashlib.sha256(os.fsencode(home.root.resolve())).hexdigest()[:16]}"
     if not parts.window_role.take():
-        return None if hidden else _knock(name)
+        return None if hidden else knocking.knock(knocking.name_of(home))
     theme.apply(app, parts.planner.device.memory.recall("appearance"))
     desktop = Desktop(parts, None if demo else open_parts, demo=demo)
-    _answer_knocks(name, desktop)
+    app.answer_for(desktop)
+    knocking.answer(knocking.name_of(home), desktop, lambda: desktop.window.bring_up())
     _quit_on_signals(desktop)
     if not hidden:
         desktop.window.show()
@@ -56,26 +54,6 @@ def launch(home: Home, open_parts: Callable[[], Parts], *, demo: bool = False, h
     app.exec()
     exit_soon()
     return desktop.stop()
-
-
-def _knock(name: str) -> None:
-    caller = QLocalSocket()
-    caller.connectToServer(name)
-    caller.waitForConnected(2000)
-
-
-def _answer_knocks(name: str, desktop: Desktop) -> None:
-    """The lock decides who is first; the socket only says "show yourself"."""
-    server = QLocalServer(desktop)
-    server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
-    QLocalServer.removeServer(name)
-    server.listen(name)
-
-    def answer() -> None:
-        server.nextPendingConnection().deleteLater()
-        desktop.window.bring_up()
-
-    server.newConnection.connect(answer)
 
 
 def _quit_on_signals(desktop: Desktop) -> None:

@@ -1,5 +1,7 @@
 """The tray icon and notifications. Nothing is reachable only from here."""
 
+import sys
+
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
@@ -7,11 +9,12 @@ from postghost.domain.notices import Announcement, in_one_line
 from postghost.domain.plain_words import plain
 from postghost.domain.status import PumpState
 from postghost.domain.text import first_words
-from postghost.system import notifications
+from postghost.system import macos, notifications
 from postghost.ui import formats, glyphs
 from postghost.ui.link.words import whose_plan
 from postghost.ui.window import Window
 
+_BALLOON_MS = 15_000
 _TRAY_WAIT_MS = 2000
 _TRAY_TRIES = 60  # At login we can start before the tray does.
 
@@ -52,7 +55,8 @@ class Tray(QObject):
         title, body = announcement.title, plain(announcement.body)
         if notifications.notify_over_dbus(title, body, lambda: self._clicked.emit(announcement)):
             return
-        if self.available or not notifications.notify_with_plyer(title, body):
+        lacks_bundle_id = macos.is_here() and not getattr(sys, "frozen", False)  # Qt's are then dropped unseen.
+        if (self.available and not lacks_bundle_id) or not notifications.notify_without_qt(title, body):
             self._wants_balloon.emit(announcement)
 
     def _find_tray(self) -> None:
@@ -67,8 +71,9 @@ class Tray(QObject):
     def _balloon(self, announcement: Announcement) -> None:
         self._last = announcement
         if self.available:
+            stay = 0 if macos.is_here() else _BALLOON_MS  # macOS would withdraw it before someone away has seen it.
             self.icon.showMessage(
-                announcement.title, plain(announcement.body), QSystemTrayIcon.MessageIcon.Warning, 15_000
+                announcement.title, plain(announcement.body), QSystemTrayIcon.MessageIcon.Warning, stay
             )
         else:
             self._window.toast.complain(in_one_line(announcement))

@@ -1,14 +1,12 @@
 """No argument, however odd, is "an error inside PostGhost"."""
 
-import os
-
 import click
 import pytest
 
 from postghost.cli import cli
 from tests.support import samples
 
-LATIN_1 = os.fsdecode(b"caf\xe9")
+LATIN_1 = "caf\udce9"  # as Python hands on a byte that is not UTF-8
 
 
 def text_parameters(command=cli, words=()):

@@ -1,9 +1,9 @@
 import json
 import os
-import pty
 
 from tests.support import clips
 from tests.support.conversions import post_at_stage
+from tests.support.platforms import needs_posix
 from tests.support.processes import running
 
 
@@ -21,11 +21,12 @@ def test_a_refusal_shows_with_its_reason(world, call):
     assert "Media refused. Too grainy." in call("post", "list").out
 
 
+@needs_posix("pseudo-terminal")
 def test_run_shows_a_conversion_on_a_terminal(world, tmp_path):
     shape = {"seconds": 20, "width": 1280, "height": 720, "rotation": 90}
     video = world.attach(clips.write_video(tmp_path / "clip.mp4", **shape).read_bytes(), "clip.mp4")
     post = world.post(world.connect("telegram"), when="in 1d", media=(video,))
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     with running(world.home, "run", "--once", stderr=theirs), os.fdopen(ours, "rb", buffering=0) as terminal:
         os.close(theirs)
         seen = b""

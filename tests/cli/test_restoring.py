@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from tests.support import processes, samples
+from tests.support.platforms import needs_posix
 from tests.support.world import eventually
 
 
@@ -51,6 +52,7 @@ def test_a_damaged_database_stays_where_it_is_if_the_backup_is_bad_too(world, ba
     assert (call("restore", backup).status, list(world.home.root.glob("damaged-*"))) == (2, [])
 
 
+@needs_posix("signals")
 def test_sigterm_during_a_restore_leaves_nothing_behind(world, backup):
     before = world.all()
     with closing(sqlite3.connect(world.home.locks / "write.lock")) as turn:

@@ -1,34 +1,12 @@
 import json
-import os
-import plistlib
 import signal
 import subprocess
-import sys
 from pathlib import Path
 
-import pytest
-
 from postghost.planner.commands.alerts import AddAlert
-from postghost.system import autostart
-from postghost.system.paths import Home
+from tests.support.platforms import needs_linux
 from tests.support.processes import running
 from tests.support.world import eventually
-
-
-@pytest.fixture
-def manager(tmp_path, monkeypatch):
-    """Stands in for systemctl and launchctl, and notes how they were called."""
-    calls = tmp_path / "calls"
-    (tmp_path / "bin").mkdir()
-    for name in ("systemctl", "launchctl"):
-        (tmp_path / "bin" / name).write_text(f'#!/bin/sh\necho "$@" >> {calls}\necho "state = running"\n')
-        (tmp_path / "bin" / name).chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}:{os.environ['PATH']}")
-    return calls
-
-
-def entry():
-    return Path.home() / ".config/autostart/postghost.desktop"
 
 
 def findings(result):
@@ -46,6 +24,7 @@ def test_status_is_a_health_check(world, call, shop):
         assert (call("status").status, call("status", "--strict", "--json").status) == (0, 1)
 
 
+@needs_linux("/proc")
 def test_run_loads_no_qt_and_logs_no_secret(world, shop):
     world.net("iris").revoke("shop")
     world.post(shop)
@@ -58,61 +37,6 @@ def test_run_loads_no_qt_and_logs_no_secret(world, shop):
     assert "sqlite" in loaded
     assert "libQt" not in loaded
     assert not any(secret in log.read_text() for secret in world.known_secrets())
-
-
-@pytest.mark.parametrize("name", ["plain", 'a "b" $HOME `c` 100% \\ ü'])
-def test_start_at_login_follows_what_the_system_has(world, ok, name):
-    home = world.folder / name
-    assert ok("autostart", "on", home=home) == "Start at login is on.\n"
-    assert ok("autostart") == "Start at login is off.\n"  # That was another folder.
-    entry().write_text(entry().read_text() + "X-GNOME-Autostart-enabled=false\n")
-    assert ok("autostart", "status", home=home) == "Start at login is off.\n"
-    ok("autostart", "on", home=home)
-    ok("autostart", "off", home=home)
-    assert not entry().exists()
-
-
-def test_start_at_login_is_repaired_after_a_move(world, ok):
-    ok("autostart", "on")
-    entry().write_text(entry().read_text().replace(sys.executable, "/moved/away/python"))
-    assert not autostart.is_on(world.home)
-    autostart.repair(world.home)
-    assert autostart.is_on(world.home)
-    autostart.repair(Home(world.folder / "other"))
-    assert autostart.is_on(world.home)
-
-
-def test_the_service_is_installed_started_and_removed(world, ok, manager):
-    unit = Path.home() / ".config/systemd/user/postghost.service"
-    assert "enable-linger" in ok("service", "install", "--api", "8787")
-    assert f'"--home" "{world.home.root}" "run" "--api" "127.0.0.1:8787"' in unit.read_text()
-    assert ok("service", "status", "--json") == {"installed": True, "running": True, "file": str(unit)}
-    ok("service", "uninstall")
-    assert not unit.exists()
-    assert [line.split()[1] for line in manager.read_text().splitlines()] == [
-        "daemon-reload",
-        "enable",
-        "restart",
-        "is-active",
-        "disable",
-    ]
-
-
-def test_without_systemd_the_cause_is_named(call, monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    status, _, err = call("service", "install")
-    assert (status, "systemctl cannot be run here" in err) == (1, True)
-    assert (call("service", "status").status, call("service", "uninstall").status) == (1, 0)
-
-
-def test_macos_gets_launchd_agents(world, ok, manager, monkeypatch):
-    monkeypatch.setattr(sys, "platform", "darwin")
-    ok("service", "install")
-    assert ok("autostart", "on") == "Start at login is on.\n"
-    login, service = (plistlib.loads(file.read_bytes()) for file in sorted(Path.home().glob("Library/LaunchAgents/*")))
-    assert (login["ProgramArguments"][-1], login["RunAtLoad"]) == ("--hidden", True)
-    assert (service["ProgramArguments"][-1], service["KeepAlive"]) == ("run", True)
-    assert "bootstrap gui/" in manager.read_text()
 
 
 def test_alerts_are_added_tested_and_removed(call, ok, mailboxes):

@@ -1,7 +1,5 @@
 """The child process: sharing its work, following it, and every way in which it can end."""
 
-import os
-import signal
 import subprocess
 import sys
 import threading
@@ -107,7 +105,7 @@ def test_the_worker_ends_with_a_killed_parent_and_leaves_nothing(library, home, 
 @posix
 def test_a_killed_worker_is_not_blamed_on_the_clip(library, home, endless):
     with pytest.raises(PostGhostError, match="stopped before it was done") as caught:
-        library.rendition(endless, VideoRules(), lambda share: [os.kill(w.pid, signal.SIGKILL) for w in workers()])
+        library.rendition(endless, VideoRules(), lambda share: [w.kill() for w in workers()])
     assert (isinstance(caught.value, BadInput), leftovers(home)) == (False, [])
 
 

@@ -1,7 +1,6 @@
 """What every publisher must do. A network in the registry is tested here without being named."""
 
 import logging
-import signal
 
 import pytest
 
@@ -15,6 +14,7 @@ from postghost.networks.registry import KEYS
 from postghost.planner.commands.posts import DeletePosts
 from postghost.sandbox.standin import MANGLINGS
 from tests.support import clips, samples
+from tests.support.platforms import needs_posix
 from tests.support.processes import QUICK, running, secrets_withheld
 from tests.support.world import World, eventually
 
@@ -226,7 +226,7 @@ def test_no_secret_is_stored_logged_or_shown(world, net, account, caplog):
     assert [secret for secret in world.known_secrets() if secret in everything] == []
 
 
-@pytest.mark.parametrize("moment", ["claimed", "checkpointed", "accepted"])
+@pytest.mark.parametrize("moment", [pytest.param("claimed", marks=needs_posix("FIFO")), "checkpointed", "accepted"])
 def test_a_killed_process_leaves_one_copy_at_most(tmp_path, key, moment):
     with World(tmp_path, real_time=True) as world:
         world.configure(QUICK)
@@ -238,7 +238,7 @@ def test_a_killed_process_leaves_one_copy_at_most(tmp_path, key, moment):
             gate = net.hold(after=moment == "accepted")
             with running(world.home, "run") as process:
                 assert gate.reached.wait(30)
-                process.send_signal(signal.SIGKILL)
+                process.kill()
             gate.drop()
         with world.pumping():
             eventually(lambda: world.get(post).state in ("published", "unknown"))

@@ -1,17 +1,18 @@
 """The loop as it really runs: threads, processes, and a database that refuses."""
 
-import resource
 import signal
 import subprocess
 import threading
 from contextlib import contextmanager, suppress
 
+import psutil
 import pytest
 
 from postghost.domain.errors import Refused
 from postghost.domain.times import rfc3339
 from postghost.planner.commands.status import ReadStatus
 from postghost.planner.commands.timing import Reschedule
+from tests.support.platforms import needs_linux, needs_posix
 from tests.support.processes import postghost, running
 from tests.support.world import eventually
 
@@ -76,17 +77,18 @@ def test_a_locked_database_sends_nothing_says_why_and_recovers(world, iris):
     assert (world.states(), pump.trouble) == (["published"], None)
 
 
+@needs_linux("a limit on the size of another process's files")
 def test_a_disk_that_fills_before_the_result_is_saved(live):
     post, iris = live.post(live.connect("iris")), live.net("iris")
     gate = iris.hold(after=True)
     with running(live.home, "run", stderr=subprocess.PIPE, text=True) as process:
         assert gate.reached.wait(30)
-        limits = resource.prlimit(process.pid, resource.RLIMIT_FSIZE)
-        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (1, limits[1]))
+        limits = psutil.Process(process.pid).rlimit(psutil.RLIMIT_FSIZE)
+        psutil.Process(process.pid).rlimit(psutil.RLIMIT_FSIZE, (1, limits[1]))
         gate.open()
         assert "disk" in next(line for line in process.stderr if "Not posting" in line)
         assert live.get(post).state == "publishing"
-        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, limits)
+        psutil.Process(process.pid).rlimit(psutil.RLIMIT_FSIZE, limits)
         eventually(lambda: live.get(post).state == "published")
     assert (iris.texts, live.outcomes(post)) == (["Open at nine"], ["published"])
 
@@ -108,7 +110,7 @@ def test_two_pumps_send_each_post_once_and_the_second_takes_over(live):
     assert bluesky.count("send") == 30
 
 
-def test_a_standby_tells_of_posts_that_a_frozen_pump_leaves_lying(world):
+def test_a_standby_tells_of_posts_that_are_overdue_under_a_frozen_pump(world):
     world.post(world.connect("iris"))
     frozen = world.pump()
     assert frozen.take_folder()
@@ -118,6 +120,7 @@ def test_a_standby_tells_of_posts_that_a_frozen_pump_leaves_lying(world):
     assert world.planner.run(ReadStatus()).pump == "stalled"
 
 
+@needs_posix("signals")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_the_process_although_a_worker_hangs(live, number):
     post = live.post(live.connect("iris"))

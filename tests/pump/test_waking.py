@@ -1,4 +1,3 @@
-import os
 from dataclasses import replace
 
 import pytest
@@ -7,17 +6,15 @@ from postghost.planner.commands.pausing import Pause
 from postghost.pump.announcer import Announcer
 from postghost.pump.duties import all_duties
 from postghost.pump.loop import Pump
+from tests.support.platforms import needs_linux, put_on_path
 from tests.support.world import eventually
 
 
 @pytest.fixture
 def inhibitor(tmp_path, monkeypatch):
     """Stands in for systemd-inhibit: the file exists for as long as the command that it was given runs."""
-    held, program = tmp_path / "held", tmp_path / "bin" / "systemd-inhibit"
-    program.parent.mkdir()
-    program.write_text(f'#!/bin/sh\necho "$1" > {held}\nshift 3\n"$@"\nrm {held}\n')
-    program.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{program.parent}:{os.environ['PATH']}")
+    held = tmp_path / "held"
+    put_on_path(monkeypatch, tmp_path, "systemd-inhibit", f'echo "$1" > {held}\nshift 3\n"$@"\nrm {held}')
     return held
 
 
@@ -85,6 +82,7 @@ def test_a_post_that_is_on_time_after_a_restart_is_no_news(world, iris):
         assert db.execute("SELECT count(*) FROM notice").fetchone() == (0,)
 
 
+@needs_linux("logind")
 def test_idle_sleep_is_held_off_from_shortly_before_a_post_until_it_is_out(world, iris, inhibitor):
     world.configure({"timing.sleep_gap": "1h"})
     world.post(world.connect("iris"), when="in 6m")
@@ -102,6 +100,7 @@ def test_idle_sleep_is_held_off_from_shortly_before_a_post_until_it_is_out(world
         eventually(lambda: not inhibitor.exists())
 
 
+@needs_linux("logind")
 def test_a_pause_lets_the_computer_sleep(world, inhibitor):
     world.post(world.connect("iris"), when="in 2m")
     with world.pumping():

@@ -1,5 +1,4 @@
 import json
-import signal
 import sqlite3
 import subprocess
 import sys
@@ -40,7 +39,8 @@ def test_a_migration_that_is_killed_at_any_point_is_finished_by_the_next_start(t
     assert len(commits) == migrated[0] - 1
     for point in sorted({copying + 5, *halves, *(at + 1 for at in commits), len(statements) - 1}):
         home = Home(format1.unpack(tmp_path / str(point)))
-        assert open_and_die(home.root, point).returncode == -signal.SIGKILL
+        killed = open_and_die(home.root, point)
+        assert (bool(killed.returncode), killed.stdout, killed.stderr) == (True, "", "")
         Database(home).close()
         assert content(home.database) == migrated, statements[point]
         assert content(home.backups / "before-migration-2.db") == released, statements[point]

@@ -4,11 +4,11 @@ Left alive, it prints the statements that it ran. A tiny cache makes it write pa
 """
 
 import json
-import os
-import signal
 import sqlite3
 import sys
 from pathlib import Path
+
+import psutil
 
 from postghost.store.database import Database
 from postghost.system.paths import Home
@@ -18,7 +18,7 @@ home, fatal, statements, connect = Home(Path(sys.argv[1])), int(sys.argv[2]), []
 
 def trace(statement):
     if len(statements) == fatal:
-        os.kill(os.getpid(), signal.SIGKILL)
+        psutil.Process().kill()
     statements.append(statement.strip()[:40])
 
 

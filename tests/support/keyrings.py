@@ -2,6 +2,8 @@ import threading
 
 from keyring.backend import KeyringBackend
 
+from postghost.system.secrets import KeyringStore
+
 
 class Ring(KeyringBackend):
     """Holds as little in an entry as Windows does, and waits while it is locked."""
@@ -22,3 +24,7 @@ class Ring(KeyringBackend):
 
     def delete_password(self, service, name):
         del self.entries[name]
+
+
+def keyring_store(world, backend, **options):
+    return KeyringStore(world.home.locks / "keyring.lock", backend, **options)

@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 from postghost.store import feed
-from postghost.store.replica import is_stub
+from postghost.store.stub import is_stub
 from tests.support.world import World
 
 

@@ -14,7 +14,9 @@ def command(home, *words):
 
 
 def postghost(home, *words, stdin="", **options):
-    return subprocess.run(command(home, *words), input=stdin, capture_output=True, text=True, timeout=90, **options)
+    return subprocess.run(
+        command(home, *words), input=stdin, capture_output=True, encoding="utf-8", timeout=90, **options
+    )
 
 
 @contextmanager

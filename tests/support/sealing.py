@@ -2,11 +2,16 @@
 
 import os
 import socket
+import sys
+import uuid
 
 
 def seal(monkeypatch, home):
     home.mkdir(exist_ok=True)
-    monkeypatch.setenv("HOME", str(home))
+    for name in ("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA", "WIN_PD_OVERRIDE_APPDATA"):
+        monkeypatch.setenv(name, str(home))
+    # Start at login is in the registry on Windows, where no variable moves it.
+    monkeypatch.setattr("postghost.system.autostart.WINDOWS_KEY", rf"Software\PostGhost tests\{uuid.uuid4()}")
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/nonexistent")
@@ -15,6 +20,9 @@ def seal(monkeypatch, home):
             monkeypatch.delenv(name)
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "POSTGHOST_HOME"):
         monkeypatch.delenv(name, raising=False)
+
+    if sys.platform != "linux":  # There is always a desktop, and no variable hides it.
+        monkeypatch.setattr("postghost.system.notifications.has_desktop", lambda: False)
 
     resolve = socket.getaddrinfo
 

@@ -2,11 +2,14 @@
 
 import json
 import sqlite3
+import tempfile
 import threading
 import time
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
+from pathlib import Path
 
 from postghost import sandbox
 from postghost.app import App
@@ -19,6 +22,7 @@ from postghost.planner.commands.posts import AddPost, EditPost
 from postghost.planner.commands.settings import ChangeSettings
 from postghost.planner.commands.status import HasPump
 from postghost.sandbox.bucket import BucketStandIn
+from postghost.store.database import Database
 from postghost.system.clock import system_clock
 from postghost.system.paths import Home
 from tests.support import samples
@@ -35,6 +39,15 @@ def eventually(condition, seconds=20):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
     return found
+
+
+@cache
+def _empty_plan():
+    """Migrating takes longer than most tests, so each process does it once."""
+    with tempfile.TemporaryDirectory() as folder:
+        (home := Home(Path(folder))).create()
+        Database(home).close()
+        return home.database.read_bytes()
 
 
 def follow_ups(*parts):
@@ -66,6 +79,9 @@ class World:
         self.nets = {}
         self.bucket = None
         self.secrets_typed = []
+        if not self.home.database.exists():
+            self.home.create()
+            self.home.database.write_bytes(_empty_plan())
         self._open()
         self.configure({"secrets": "file", "request_rate": "off", "timing.beat": "2ms", "read_numbers": "off"})
 
@@ -191,5 +207,5 @@ class World:
         return closing(sqlite3.connect(self.home.database, isolation_level=None, check_same_thread=False))
 
     def known_secrets(self):
-        stored = json.loads(self.home.secrets.read_text()) if self.home.secrets.exists() else {}
+        stored = json.loads(self.home.secrets.read_bytes()) if self.home.secrets.exists() else {}
         return {*self.secrets_typed, *(secret for entry in stored.values() for secret in entry.values())}

@@ -1,4 +1,3 @@
-import logging
 import stat
 from contextlib import closing
 
@@ -9,15 +8,13 @@ from postghost.app import App
 from postghost.domain.errors import SecretsUnavailable
 from postghost.planner.commands.connecting import CheckAccount
 from postghost.planner.commands.settings import ChangeSettings
-from postghost.system.logs import start_logging
-from postghost.system.masking import Masker
-from postghost.system.secrets import KeyringStore
-from tests.support.keyrings import Ring
+from tests.support.keyrings import Ring, keyring_store
+from tests.support.platforms import needs_posix
 
 
-def test_a_long_secret_is_split_and_leaves_no_litter():
+def test_a_long_secret_is_split_and_leaves_no_litter(world):
     ring = Ring()
-    store = KeyringStore(lambda: ring)
+    store = keyring_store(world, lambda: ring)
     for token in ("a" * 4000, "b" * 3000, "short"):
         store.write("ref", {"token": token})
         assert store.read("ref") == {"token": token}
@@ -26,17 +23,17 @@ def test_a_long_secret_is_split_and_leaves_no_litter():
     assert (ring.entries, store.read("ref")) == ({}, None)
 
 
-def test_a_locked_keyring_does_not_hang():
+def test_a_locked_keyring_does_not_hang(world):
     ring = Ring()
     ring.unlocked.clear()
     with pytest.raises(SecretsUnavailable, match="locked"):
-        KeyringStore(lambda: ring, seconds=0.05).read("ref")
+        keyring_store(world, lambda: ring, seconds=0.05).read("ref")
     ring.unlocked.set()
 
 
-def test_a_keyring_that_keeps_nothing_is_noticed():
+def test_a_keyring_that_keeps_nothing_is_noticed(world):
     with pytest.raises(SecretsUnavailable, match="secrets file"):
-        KeyringStore(null.Keyring).write("ref", {"token": "secret"})
+        keyring_store(world, null.Keyring).write("ref", {"token": "secret"})
 
 
 def test_nothing_falls_back_to_a_file_unasked(world):
@@ -46,10 +43,15 @@ def test_nothing_falls_back_to_a_file_unasked(world):
     assert (world.planner.accounts.list(), world.home.secrets.exists()) == ([], False)
 
 
+@needs_posix("file modes")
+def test_only_this_user_can_read_the_secrets_file(world):
+    world.connect("iris")
+    assert stat.S_IMODE(world.home.secrets.stat().st_mode) == 0o600
+
+
 def test_changing_the_store_moves_the_secrets(world):
     account, ring = world.connect("iris"), Ring()
-    assert stat.S_IMODE(world.home.secrets.stat().st_mode) == 0o600
-    app = App(world.home, clock=world.clock, keyring=KeyringStore(lambda: ring))
+    app = App(world.home, clock=world.clock, keyring=keyring_store(world, lambda: ring))
     app.planner.run(ChangeSettings({"secrets": "keyring"}))
     assert world.secrets_typed[0] in ring.entries[account.secret_ref]
     assert world.secrets_typed[0] not in world.home.secrets.read_text()
@@ -59,7 +61,7 @@ def test_changing_the_store_moves_the_secrets(world):
 
 def test_a_locked_keyring_refuses_the_move(world):
     account, ring = world.connect("iris"), Ring()
-    with closing(App(world.home, clock=world.clock, keyring=KeyringStore(lambda: ring, seconds=0.5))) as app:
+    with closing(App(world.home, clock=world.clock, keyring=keyring_store(world, lambda: ring, seconds=0.5))) as app:
         app.planner.run(ChangeSettings({"secrets": "keyring"}))
         ring.unlocked.clear()
         with pytest.raises(SecretsUnavailable, match=r"not moved.*locked"):
@@ -79,20 +81,7 @@ def test_an_unreadable_secrets_file_refuses_the_move(world):
 def test_with_no_keyring_at_all_the_file_is_chosen_with_a_warning(world):
     world.connect("iris")
     ring = Ring()
-    with closing(App(world.home, clock=world.clock, keyring=KeyringStore(lambda: ring))) as app:
+    with closing(App(world.home, clock=world.clock, keyring=keyring_store(world, lambda: ring))) as app:
         app.planner.run(ChangeSettings({"secrets": "keyring"}))
     (warning,) = world.planner.run(ChangeSettings({"secrets": "file"}))
     assert ("no secret was moved" in warning, world.planner.settings.current().secrets) == (True, "file")
-
-
-def test_logs_rotate_and_are_masked_in_tracebacks_too(tmp_path, monkeypatch):
-    log, mask = logging.getLogger("postghost"), Masker()
-    monkeypatch.setattr(log, "handlers", [])
-    start_logging(tmp_path / "postghost.log", mask, console=False)
-    mask.learn("top/secret")
-    for _ in range(60):
-        log.error("x" * 100_000, exc_info=ValueError("top/secret and top%2Fsecret"))
-    log.handlers[0].close()
-    logs = list(tmp_path.iterdir())
-    assert len(logs) == 4
-    assert all("ValueError: ••• and •••" in file.read_text() and "secret" not in file.read_text() for file in logs)

@@ -19,8 +19,10 @@ from postghost.planner.commands.status import ReadStatus
 from postghost.planner.queries import Queries
 from postghost.planner.rules import lost_media
 from postghost.store import posts
-from postghost.system.secrets import system_keyring
+from postghost.system import service
+from postghost.system.secrets import keyring_name
 
+_KEEP_RUNNING = ", or `postghost service install`" if service.EXISTS else ". `postghost autostart on` does so at login"
 RESTORE = "Restore the newest snapshot in the data folder's backups/ with `postghost restore FILE`."
 _PHOTO = Content("A photo", (Attachment(MediaFile("", JPEG, 100_000, 1000, 1000), "photo.jpg"),))
 ADD_ALERT = "`postghost alert add` sends notices to your phone or mailbox."
@@ -70,7 +72,7 @@ class _Doctor:
     def _pump(self) -> Finding:
         status = ReadStatus().run(self._backend)
         if status.pump is PumpState.STOPPED:
-            return Finding("pump", "warning", "No pump is running.", "Open PostGhost, or `postghost service install`.")
+            return Finding("pump", "warning", "No pump is running.", f"Open PostGhost{_KEEP_RUNNING}.")
         if status.cause:
             return Finding("pump", "fault", status.cause, "Quit PostGhost and start it again.")
         if status.paused:
@@ -85,7 +87,7 @@ class _Doctor:
             fix = "Unlock or start the keyring; or, on a server, `postghost config set secrets file`."
             return Finding("keyring", "fault", str(error), fix)
         in_file = self._plan.settings.current().secrets == "file"
-        place = self._services.home.secrets if in_file else f"the keyring ({type(system_keyring()).__module__})"
+        place = self._services.home.secrets if in_file else f"the keyring ({keyring_name()})"
         return Finding("keyring", "ok", f"Secrets are kept in {place}.")
 
     def _accounts(self) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from itertools import zip_longest
 
 from postghost.domain.posts import State
 from postghost.link.state import BondFile
-from postghost.store.replica import is_stub
+from postghost.store.stub import is_stub
 from tests.campaign.link.author import Author
 from tests.campaign.link.processes import Machine
 from tests.campaign.link.traps import FULL_DISK, KILL

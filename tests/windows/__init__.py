@@ -1,0 +1,1 @@
+"""PostGhost on Windows' own Python and wheels, under Wine."""
