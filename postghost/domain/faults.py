@@ -7,10 +7,10 @@ class FaultKind(StrEnum):
     OFFLINE = "offline"  # No request was written.
     RATE_LIMITED = "rate-limited"  # Holds the whole account.
     KEYRING = "keyring"  # Locked or absent.
-    VANISHED = "vanished"  # The send was refused for an upload made ahead of time. It is made again, at no cost.
-    TEMPORARY = "temporary"  # Costs an attempt.
-    TOKEN = "token"  # Costs an attempt, and asks the user to reconnect.
-    ABANDONED = "abandoned"  # A crash or a bug before the send. Costs an attempt.
+    VANISHED = "vanished"  # The send was refused for an upload made ahead of time. It is made again; not a failed try.
+    TEMPORARY = "temporary"  # Counts as a failed try.
+    TOKEN = "token"  # Counts as a failed try, and asks the user to reconnect.
+    ABANDONED = "abandoned"  # A crash or a bug before the send. Counts as a failed try.
     REJECTED = "rejected"  # Will never pass: failed at once.
     BLOCKED = "blocked"  # As rejected, and the account is paused until the user has seen to it.
 

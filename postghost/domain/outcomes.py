@@ -71,7 +71,7 @@ class Rules:
         return Step(Outcome.PUBLISHED, State.PUBLISHED, self.failed_attempts, receipt.warning, receipt=receipt)
 
     def released(self, reason: str) -> Step:
-        """Let go with nothing sent, at no cost."""
+        """Let go with nothing sent; not a failed try."""
         return Step(Outcome.RELEASED, State.SCHEDULED, self.failed_attempts, reason, self.now)
 
     def not_live(self, fault: Fault) -> Step:

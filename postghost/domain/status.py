@@ -15,7 +15,7 @@ class PumpState(StrEnum):
     PAUSED = "paused"
     STOPPED = "stopped"  # No process has the folder.
     BLOCKED = "blocked"  # The database cannot be written.
-    STALLED = "stalled"  # A process has the folder, and leaves due posts lying.
+    STALLED = "stalled"  # A process has the folder, but posts are overdue.
     UNREACHABLE = "unreachable"  # It is on another machine, which does not answer.
 
 

@@ -153,7 +153,7 @@ class Network(ABC):
         """Uploads the media, and waits with `session.pause` until the network has processed it. Nothing may show.
 
         The renditions are made by then. It can run beside an attempt on the same account, be cut short and be
-        repeated, and for a follow-up it runs before the post is out. A fault costs nothing, and the user is told of
+        repeated, and for a follow-up it runs before the post is out. A fault is no failed try, and the user is told of
         a rejection at once. If it raises, it removes what it has left; the pump does that for `session.host`.
         """
         raise NotImplementedError

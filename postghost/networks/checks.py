@@ -41,7 +41,7 @@ def media_counts(network: str, content: Content, most: Mapping[Kind, int], *, mi
 
 
 def pictures(network: str, content: Content, rules: PictureRules) -> Iterator[Problem]:
-    """Type and size are mended by conversion; only the shape needs the user's choice."""
+    """Type and size are fixed by conversion; only the shape needs the user's choice."""
     for position, item in enumerate(content.media):
         file = item.file
         if file.kind is not Kind.PICTURE:
@@ -82,7 +82,7 @@ def sizes(network: str, content: Content, kind: Kind, most: int, least: int = 0)
 
 
 def videos(network: str, content: Content, rules: VideoRules) -> Iterator[Problem]:
-    """Coding, size and frame rate are mended by conversion; length and shape are not."""
+    """Coding, size and frame rate are fixed by conversion; length and shape are not."""
     for position, item in enumerate(content.media):
         if item.file.kind is Kind.VIDEO:
             yield from (Problem(f"{item.name} {flaw}.", media=position) for flaw in _flaws(network, item.file, rules))

@@ -34,7 +34,7 @@ def examine(open_planner: OpenPlanner) -> Iterator[Finding]:
             "link", "fault", str(error), "See that it is on and runs PostGhost, and check your network or VPN."
         )
     except PostGhostError as error:
-        fix = RESTORE if isinstance(error, StoreUnusable) else "Mend that, or choose another folder with --home."
+        fix = RESTORE if isinstance(error, StoreUnusable) else "Fix that, or choose another folder with --home."
         yield Finding("database", "fault", str(error), fix)
     yield examine_notifications()
     yield examine_tray()

@@ -29,7 +29,7 @@ _AT_WORK = (Stage.CONVERTING, Stage.UPLOADING)
 OUTCOMES = {
     None: "Under way",
     Outcome.PUBLISHED: "Published",
-    Outcome.WAIT: "Waited, at no cost",
+    Outcome.WAIT: "Waited; not a failed try",
     Outcome.FAILED: "Failed",
     Outcome.REJECTED: "Rejected",
     Outcome.ABANDONED: "Abandoned",

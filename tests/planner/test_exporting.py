@@ -60,7 +60,7 @@ def test_a_clients_month_holds_nothing_of_another(world, shop, studio):
         world.planner.device.papers.month([shop.id, studio.id], date(2027, 3, 5))
 
 
-def test_exporting_again_mends_a_copy_that_a_full_disk_cut(world, shop):
+def test_exporting_again_fixes_a_copy_that_a_full_disk_cut(world, shop):
     world.post(shop, draft=True, media=(world.attach(samples.jpeg()),))
     world.planner.device.exporter.csv(Query(), world.folder / "plan.csv")
     (copy,) = (world.folder / "plan-media").iterdir()

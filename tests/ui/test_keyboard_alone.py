@@ -102,7 +102,7 @@ def test_tab_goes_through_the_composer_in_reading_order(keys):
 
 
 @pytest.mark.journey
-def test_a_sheet_is_imported_and_mended_with_the_keyboard_alone(world, keys):
+def test_a_sheet_is_imported_and_fixed_with_the_keyboard_alone(world, keys):
     (sheet := world.folder / "week.csv").write_text("text,time\nRye,someday\nBuns,2027-03-16 09:00\n")
     keys.push("Posts", "Import")
     keys.pick_file(sheet)  # That dialog is the system's.

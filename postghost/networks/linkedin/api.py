@@ -1,4 +1,4 @@
-"""Calls to LinkedIn's API. A stale token or a retired version is mended on the way."""
+"""Calls to LinkedIn's API. A stale token or a retired version is fixed on the way."""
 
 import time
 from abc import ABC, abstractmethod

@@ -63,7 +63,7 @@ class _Doctor:
         if damage := db.damage():
             return Finding("database", "fault", f"{home.database} is damaged: {damage}", RESTORE)
         if cause := db.write_trouble(really_write=True):
-            return Finding("database", "fault", cause, "Free some room, close the other program, or mend the rights.")
+            return Finding("database", "fault", cause, "Free some room, close the other program, or fix the rights.")
         if home.looks_synced:
             detail = f"{home.root} looks synced. Two computers on it would each post everything."
             return Finding("database", "warning", detail, "Move it to a local folder, and give that as --home.")

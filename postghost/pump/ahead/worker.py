@@ -1,4 +1,4 @@
-"""One piece of work on one record, on a thread of its own. It costs no attempt, whatever happens."""
+"""One piece of work on one record, on a thread of its own. It never counts as a failed try, whatever happens."""
 
 import logging
 import threading
