@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 
 import pytest
@@ -21,8 +22,10 @@ os.environ.setdefault("POSTGHOST_SERVER_CACHE", str(cache.CACHE))
 
 
 @pytest.fixture(autouse=True)
-def sealed(tmp_path_factory, monkeypatch):
-    seal(monkeypatch, tmp_path_factory.mktemp("user"))
+def sealed(tmp_path, monkeypatch):
+    seal(monkeypatch, home := tmp_path.with_name(f"{tmp_path.name}-user"))
+    yield
+    shutil.rmtree(home, ignore_errors=True)
 
 
 @pytest.fixture

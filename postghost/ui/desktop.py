@@ -1,6 +1,7 @@
 """The window, the tray and the pump, from start to quit. All three are made afresh when the plan moves."""
 
 import logging
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import wait
@@ -17,7 +18,6 @@ from postghost.domain.query import Query
 from postghost.domain.text import counted
 from postghost.planner import Planner
 from postghost.pump.announcer import Show
-from postghost.system import service
 from postghost.system.locks import Role
 from postghost.system.threads import in_background
 from postghost.ui import widgets as w
@@ -28,7 +28,7 @@ from postghost.ui.window import Window
 
 log = logging.getLogger(__name__)
 
-_FIRST_PAINT_MS = 250  # The pump waits so long, since loading it would slow the first paint.
+FIRST_PAINT_MS = 250  # The pump waits so long, since loading it would slow the first paint.
 _LINGER_SECONDS = 5  # for threads that cannot be waited for, such as a poll's, to leave the database
 
 
@@ -80,7 +80,7 @@ class Desktop(QObject):
             return False
         self.window.bring_up()
         words = f"{counted(ahead, 'scheduled post')} will not go out while PostGhost is not running"
-        words += ", unless its service is." if service.EXISTS else "."
+        words += "." if sys.platform == "win32" else ", unless its service is."
         keep = ("Keep posting in the background (start PostGhost again to see the window)", self.window.hide)
         w.ask(self.window, "Quit PostGhost?", words, keep, ("Quit", self.quit))
         return True
@@ -105,7 +105,7 @@ class Desktop(QObject):
         self.window.quit_asked.connect(self._ask_to_quit)
         self.window.workspace.relocated.connect(self._relocated)
         self.window.workspace.watcher.looked.connect(self._follow_folder, Qt.ConnectionType.QueuedConnection)
-        self._starter.start(_FIRST_PAINT_MS)
+        self._starter.start(FIRST_PAINT_MS)
 
     def _follow_folder(self) -> None:
         """Another process may have linked or unlinked it, or the pump may have finished a move."""

@@ -7,16 +7,15 @@ import sys
 from collections.abc import Callable
 from types import TracebackType
 
-from PySide6.QtCore import QSocketNotifier
+from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
 
 from postghost.domain.errors import PostGhostError
-from postghost.system import autostart
 from postghost.system.paths import Home
 from postghost.system.signals import exit_soon
-from postghost.ui import glyphs, knocking, theme
+from postghost.ui import glyphs, theme
 from postghost.ui import widgets as w
-from postghost.ui.desktop import Desktop, Parts
+from postghost.ui.desktop import FIRST_PAINT_MS, Desktop, Parts
 from postghost.ui.dock import Application
 
 log = logging.getLogger(__name__)
@@ -40,20 +39,32 @@ def launch(home: Home, open_parts: Callable[[], Parts], *, demo: bool = False, h
             _show_fatal(app, error)  # Started from a menu, nobody would see stderr.
         raise
     if not parts.window_role.take():
-        return None if hidden else knocking.knock(knocking.name_of(home))
+        return None if hidden else _knock(home)
     theme.apply(app, parts.planner.device.memory.recall("appearance"))
     desktop = Desktop(parts, None if demo else open_parts, demo=demo)
     app.answer_for(desktop)
-    knocking.answer(knocking.name_of(home), desktop, lambda: desktop.window.bring_up())
     _quit_on_signals(desktop)
     if not hidden:
         desktop.window.show()
-    desktop.window.workspace.tasks.run(desktop, lambda: autostart.repair(home))
+    QTimer.singleShot(FIRST_PAINT_MS, desktop, lambda: _after_first_paint(home, desktop))
     if home.looks_synced:
         desktop.window.toast.complain("The data folder looks synced. Two computers on it would each post everything.")
     app.exec()
     exit_soon()
     return desktop.stop()
+
+
+def _knock(home: Home) -> None:
+    from postghost.ui import knocking
+
+    knocking.knock(knocking.name_of(home))
+
+
+def _after_first_paint(home: Home, desktop: Desktop) -> None:
+    from postghost.ui import knocking
+
+    knocking.answer(knocking.name_of(home), desktop, lambda: desktop.window.bring_up())
+    desktop.window.workspace.tasks.run(desktop, desktop.parts.planner.device.repair_start_at_login)
 
 
 def _quit_on_signals(desktop: Desktop) -> None:

@@ -3,16 +3,17 @@
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QDial, QProxyStyle, QSlider, QTabBar
+from PySide6.QtWidgets import QProxyStyle, QWidget
 
-_TURNED_BY_THE_WHEEL = (QComboBox, QAbstractSpinBox, QSlider, QDial, QTabBar)
+# By name, since PySide takes a millisecond or two to set up each class that is imported.
+_TURNED_BY_THE_WHEEL = ("QComboBox", "QAbstractSpinBox", "QSlider", "QDial", "QTabBar")
 
 
 class ScrollingStyle(QProxyStyle):
     """A style meets each widget once. A filter on the application would put every event through Python."""
 
     def polish(self, what: Any) -> Any:
-        if isinstance(what, _TURNED_BY_THE_WHEEL):
+        if isinstance(what, QWidget) and any(map(what.inherits, _TURNED_BY_THE_WHEEL)):
             what.installEventFilter(self)
             if what.focusPolicy() is Qt.FocusPolicy.WheelFocus:
                 what.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

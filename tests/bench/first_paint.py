@@ -1,5 +1,6 @@
 """Opens PostGhost's window on a data folder, or without one a bare calendar, and says when it is painted."""
 
+import gc
 import sys
 
 
@@ -14,6 +15,7 @@ def say_when_painted(widget_class):
 
 
 def postghost(home):
+    gc.disable()  # As a launch does while it loads the window, which has to be loaded here first.
     from postghost.cli import main
     from postghost.ui.calendar.canvas import Canvas
 

@@ -75,7 +75,7 @@ def start(qapp, looks, laptop, monkeypatch):
     """Each call is a launch. What reaches the tray is in `laptop.shown`."""
     started = []
     monkeypatch.setattr(tray.Tray, "notify", lambda _, announcement: laptop.shown.append(announcement))
-    monkeypatch.setattr(desktop, "_FIRST_PAINT_MS", 0)
+    monkeypatch.setattr(desktop, "FIRST_PAINT_MS", 0)
     monkeypatch.setattr(follower, "_TICK_SECONDS", 0.02)
     monkeypatch.setattr(follower, "_RETRY_SECONDS", (0.05,))
     monkeypatch.setattr(follower, "GATHER_SECONDS", 0.05)

@@ -17,7 +17,6 @@ from postghost.planner.queries import Queries
 from postghost.planner.rules.post_fields import PostFields
 from postghost.services import Services
 from postghost.store.memory import WindowMemory
-from postghost.system import autostart
 
 if TYPE_CHECKING:
     from postghost.planner.device.backups import Backups
@@ -63,10 +62,19 @@ class Device:
             self.memory.expire(tx, self._services.clock())
 
     def starts_at_login(self) -> bool:
+        from postghost.system import autostart
+
         return autostart.is_on(self._services.home)
 
     def start_at_login(self, *, on: bool) -> None:
+        from postghost.system import autostart
+
         autostart.switch(self._services.home, on=on)
+
+    def repair_start_at_login(self) -> None:
+        from postghost.system import autostart
+
+        autostart.repair(self._services.home)
 
     @cached_property
     def sign_in(self) -> "SignIn":
