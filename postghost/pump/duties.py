@@ -21,6 +21,7 @@ from postghost.pump.serving import Serve, Server
 from postghost.pump.sleep import StayAwake
 from postghost.pump.snapshots import take_snapshot
 from postghost.pump.telling import OverdueWatch, Teller
+from postghost.pump.warming import WarmUp
 from postghost.services import Services
 
 HOUSEKEEPING = (
@@ -53,6 +54,7 @@ def all_duties(
         Periodic(services, "heartbeat", [beat_if_healthy], every=heartbeat_interval),
         ReadNumbers(services),
         StayAwake(),
+        WarmUp(services.web),
         Server("The API", serve_api, lambda settings: settings.api_listen, teller.say),
         Server("The link", serve_link, lambda settings: settings.link_listen, teller.say),
     ]

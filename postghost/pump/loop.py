@@ -23,6 +23,7 @@ from postghost.store import claims, lateness, retirement
 from postghost.store import settings as stored
 from postghost.store.claims import Claim
 from postghost.store.database import Tx
+from postghost.store.shared_commits import SharedCommits
 from postghost.system.locks import Role
 from postghost.system.threads import in_background
 
@@ -40,6 +41,7 @@ class Pump:
         self._services, self._duties = services, duties
         self._runs_on = False
         self._db, self._clock = services.db, services.clock
+        self._commits = SharedCommits(services.db)
         self._role = role or Role(services.home.pump_lock)
         self._settings = Settings()
         self._wakefulness = Wakefulness(self._clock())
@@ -218,7 +220,7 @@ class Pump:
         self._put_right_for = back_at
 
     def _advance(self, horizon: int) -> bool:
-        """Recovers, marks what is too late, and starts what is due. Whether anything started."""
+        """Recovers, marks what is too late, and starts what is due. Whether there was any such work."""
         self._workers = {sender: worker for sender, worker in self._workers.items() if not worker.done()}
         # Reading first keeps an idle pump from taking the write lock.
         with self._db.read() as tx:
@@ -229,35 +231,34 @@ class Pump:
             if self._absence.until > now:
                 self._absence = Absence(now, self._absence.cause)
             any_wrong = self._put_right_for != self._wakefulness.back_at or self._abandoned(tx)
-            any_late = lateness.too_late(tx, now, settings.late_limit)
-            any_due = room > 0 and claims.next_due(tx, now, settings.late_limit, horizon)
+            any_late = bool(lateness.too_late(tx, now, settings.late_limit))
+            due = claims.next_due(tx, now, settings.late_limit, horizon, max(room, 0))
         if any_wrong:
             self._put_right()
             return self._advance(horizon)
-        if not (any_late or any_due) or self._quitting.is_set():
+        if not (any_late or due) or self._quitting.is_set():
             return False
-        claimed: list[Claim] = []
-        with self._db.write() as tx:
-            now, generation = self._clock(), self._db.generation
-            if not self._wakefulness.look(now, settings):
-                return False
-            if any_late:
-                miss_too_late(tx, now, settings.late_limit, self._absence)
-            while len(claimed) < room:
-                due = claims.next_due(tx, now, settings.late_limit, horizon)
-                claim = due and claims.claim(tx, due, now, settings.late_limit)
-                if not claim:
-                    break
-                claimed.append(claim)
+        claimed, generation = self._commits.write(lambda tx: (self._claim(tx, due, any_late), self._db.generation))
         for claim in claimed:
             self._start(claim, generation)
-        return bool(claimed)
+        if any_late or len(claimed) < len(due):  # What was read no longer holds, so others may be next.
+            self.wake()
+        return True
+
+    def _claim(self, tx: Tx, due: list[int], any_late: bool) -> list[Claim]:
+        now, late_limit = self._clock(), self._settings.late_limit
+        if not self._wakefulness.look(now, self._settings):
+            return []
+        if any_late:
+            miss_too_late(tx, now, late_limit, self._absence)
+        return [claim for delivery_id in due if (claim := claims.claim(tx, delivery_id, now, late_limit))]
 
     def _start(self, claim: Claim, generation: int) -> None:
         sender = Sender(
             self._services,
             self._settings,
             claim,
+            commits=self._commits,
             generation=generation,
             uploads=[upload for duty in self._duties for upload in duty.uploads_for(claim.delivery_id)],
             quitting=self._quitting,

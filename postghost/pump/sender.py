@@ -28,6 +28,7 @@ from postghost.store import accounts, claims, deliveries, notices, prepared
 from postghost.store.claims import Checkpoint, Claim
 from postghost.store.database import Tx
 from postghost.store.prepared import Record
+from postghost.store.shared_commits import SharedCommits
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +48,7 @@ class Sender:
         settings: Settings,
         claim: Claim,
         *,
+        commits: SharedCommits,
         generation: int,
         uploads: Sequence[Future[None]],
         quitting: threading.Event,
@@ -55,6 +57,7 @@ class Sender:
         back_at: int | None,
     ) -> None:
         self._services, self._settings, self._claim = services, settings, claim
+        self._commits = commits
         self.generation, self.attempt_id = generation, claim.attempt_id
         self._quitting, self._is_awake, self._report_trouble = quitting, is_awake, report_trouble
         self._back_at = back_at  # What was due before this waited while PostGhost was off or asleep.
@@ -141,8 +144,10 @@ class Sender:
             session.interrupt = threading.Event()  # Nothing may cut the send short.
 
     def _commit(self, checkpoint: Json, content: Content) -> bool:
-        with self._services.db.write() as tx:
-            now, digest = self._services.clock(), content.digest()
+        digest = content.digest()
+
+        def commit(tx: Tx) -> bool:
+            now = self._services.clock()
             if self._quitting.is_set() or not self._is_awake() or self._is_orphaned:
                 return False
             self._checkpoint = Checkpoint(checkpoint, now, digest, was_unclear=False)
@@ -153,6 +158,8 @@ class Sender:
             elif content.media:
                 prepared.void_for(tx, self._claim.delivery_id)
             return True
+
+        return self._commits.write(commit)
 
     def _settle(self, doubt: Doubt) -> Step:
         asked_at = self._services.clock()
@@ -187,26 +194,22 @@ class Sender:
         """Keeps the claim for as long as the database refuses: only we know what the network said."""
         while True:
             try:
-                with self._services.db.write() as tx:
-                    if self._is_orphaned:
-                        return False
-                    recorded = self._write(tx, step)
-                    delivery = deliveries.get(tx, self._claim.delivery_id)
-                    if recorded:
-                        self._tell_if_caught_up(tx, delivery)
+                delivery = self._commits.write(lambda tx: self._write(tx, step))
                 break
             except (StoreUnavailable, StoreUnusable) as error:
                 self._report_trouble(str(error))
                 if self._quitting.wait(self._settings.beat / SECOND):
                     return False
-        detail = delivery.reason or delivery.url or ""
-        log.info("%s: “%s” is %s. %s", delivery.account, first_words(delivery.text), delivery.state, detail)
-        return recorded
+        if delivery:
+            detail = delivery.reason or delivery.url or ""
+            log.info("%s: “%s” is %s. %s", delivery.account, first_words(delivery.text), delivery.state, detail)
+        return delivery is not None
 
-    def _write(self, tx: Tx, step: Step) -> bool:
+    def _write(self, tx: Tx, step: Step) -> Delivery | None:
+        """None when the claim is lost."""
         now, account_id = self._services.clock(), self._claim.account_id
-        if not claims.finish(tx, self._claim, step, now, was_unclear=self._was_unclear):
-            return False
+        if self._is_orphaned or not claims.finish(tx, self._claim, step, now, was_unclear=self._was_unclear):
+            return None
         if step.hold_until:
             accounts.hold(tx, account_id, step.hold_until, step.reason if step.doubt is None else "Rate limit.", now)
         if step.state is State.PUBLISHED:
@@ -215,7 +218,9 @@ class Sender:
             accounts.mark_trouble(tx, self._session.account, step.reason or "", now)
         elif step.fault is FaultKind.BLOCKED:
             accounts.change(tx, account_id, paused_at=now)
-        return True
+        delivery = deliveries.get(tx, self._claim.delivery_id)
+        self._tell_if_caught_up(tx, delivery)
+        return delivery
 
     def _tell_if_caught_up(self, tx: Tx, delivery: Delivery) -> None:
         first_try = not (delivery.failed_attempts or self._claim.doubt)

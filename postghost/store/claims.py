@@ -47,18 +47,24 @@ class Checkpoint:
     was_unclear: bool  # this send, or an earlier one of the same content
 
 
-def next_due(tx: Tx, now: int, late_limit: int, horizon: int) -> int | None:
-    """Asking comes first, then threads that have begun, then due order.
+def next_due(tx: Tx, now: int, late_limit: int, horizon: int, most: int = 1) -> list[int]:
+    """One for each account. Asking comes first, then threads that have begun, then due order.
 
     Of what came due after `horizon`, only first tries count.
     """
-    row = tx.execute(
-        f"""SELECT d.id FROM delivery d CROSS JOIN account a ON a.id = d.account_id
-            WHERE {CLAIMABLE} AND (+d.next_attempt_at <= :horizon OR +d.next_attempt_at = +d.due_at)
-            ORDER BY d.doubt IS NULL, d.part = 0, d.due_at, d.id LIMIT 1""",
-        {"now": now, "late_limit": late_limit, "horizon": horizon},
-    ).fetchone()
-    return row[0] if row else None
+    sql = f"""SELECT d.id, d.account_id FROM delivery d CROSS JOIN account a ON a.id = d.account_id
+              WHERE {CLAIMABLE} AND (+d.next_attempt_at <= :horizon OR +d.next_attempt_at = +d.due_at)
+                AND d.account_id NOT IN (SELECT value FROM json_each(:taken))
+              ORDER BY d.doubt IS NULL, d.part = 0, d.due_at, d.id LIMIT :most"""
+    first: dict[int, int] = {}
+    while room := most - len(first):
+        values = {"now": now, "late_limit": late_limit, "horizon": horizon, "taken": json.dumps([*first]), "most": room}
+        rows = tx.execute(sql, values).fetchall()
+        for delivery_id, account_id in rows:
+            first.setdefault(account_id, delivery_id)
+        if len(rows) < room:
+            break
+    return list(first.values())
 
 
 def next_wake(tx: Tx, now: int) -> int | None:

@@ -82,7 +82,7 @@ class Database:
                     _close_idle(pool)
 
     @contextmanager
-    def write(self, *, even_retired: bool = False, foreign_keys: bool = True) -> Iterator[Tx]:
+    def write(self, *, even_retired: bool = False, foreign_keys: bool = True, quietly: bool = False) -> Iterator[Tx]:
         """Commits durably, or changes nothing. Never call a network or the keyring inside."""
         with self._explained(), self._exclusive(self._busy_seconds):
             self._follow_file()
@@ -100,7 +100,7 @@ class Database:
                 if not foreign_keys:
                     self._writer.execute("PRAGMA foreign_keys = ON")
             changed = self._writer.total_changes != before
-        if changed:
+        if changed and not quietly:
             for listener in self._listeners:
                 listener()
 
@@ -109,7 +109,7 @@ class Database:
             return retirement.get(tx)
 
     def on_change(self, listener: Callable[[], None]) -> None:
-        """Called on the writing thread after each commit of this process."""
+        """Called on the writing thread after each commit of this process that was not made `quietly`."""
         self._listeners.append(listener)
 
     def version(self) -> int:

@@ -1,7 +1,7 @@
 """Locks between processes. The operating system frees them when their holder dies."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,6 +11,15 @@ from filelock import FileLock, Timeout
 def locked(path: Path, seconds: float) -> Iterator[None]:
     """Raises TimeoutError when another holder keeps it for longer."""
     with FileLock(path).acquire(timeout=seconds, poll_interval=0.01):
+        yield
+
+
+@contextmanager
+def locked_if_possible(path: Path) -> Iterator[None]:
+    """Goes on without it after half a second, so that a process that is frozen with it does not stop the others."""
+    with ExitStack() as held:
+        with suppress(TimeoutError):
+            held.enter_context(locked(path, 0.5))
         yield
 
 
@@ -43,10 +52,6 @@ class Role:
             except TimeoutError:
                 return True
 
-    @contextmanager
-    def _gate(self) -> Iterator[None]:
+    def _gate(self) -> AbstractContextManager[None]:
         """Looking takes the lock for a moment, which must not be mistaken for a holder."""
-        with ExitStack() as stack:
-            with suppress(TimeoutError):  # A process frozen in the gate must not stop the others.
-                stack.enter_context(locked(self._path.with_suffix(".gate"), 0.5))
-            yield
+        return locked_if_possible(self._path.with_suffix(".gate"))

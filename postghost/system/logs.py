@@ -1,14 +1,16 @@
 """Rotating logs in the data folder, with secrets masked."""
 
 import logging
-from contextlib import suppress
-from logging.handlers import RotatingFileHandler
+import sys
+from contextlib import nullcontext, suppress
+from itertools import pairwise
 from pathlib import Path
 
-from postghost.system.locks import locked
+from postghost.system.locks import locked, locked_if_possible
 from postghost.system.masking import Masker
 
-_PATIENCE_SECONDS = 0.5
+_FULL_BYTES = 1_000_000
+_KEPT = 3
 
 
 class _Masked(logging.Formatter):
@@ -22,39 +24,44 @@ class _Masked(logging.Formatter):
         return self._mask(super().format(record))
 
 
-class _SharedFile(RotatingFileHandler):
-    """Several processes write it. So each record takes a lock, and keeps the file open no longer than that."""
+class _SharedFile(logging.Handler):
+    """Several processes write it, so none keeps it open. RotatingFileHandler loses lines there."""
+
+    def __init__(self, file: Path) -> None:
+        super().__init__()
+        self._file, self._lock = file, file.with_suffix(".lock")
 
     def emit(self, record: logging.LogRecord) -> None:
         try:
-            with locked(Path(self.baseFilename).with_suffix(".lock"), _PATIENCE_SECONDS):
-                self._append(record)
-        except OSError:  # A process that is frozen with the lock must not silence the others.
-            self._append(record)
+            # Only Windows needs the lock to append, since it first seeks and then writes.
+            with (
+                locked_if_possible(self._lock) if sys.platform == "win32" else nullcontext(),
+                self._file.open("ab") as file,
+            ):
+                file.write(f"{self.format(record)}\n".encode(errors="replace"))
+                is_full = file.tell() >= _FULL_BYTES
+            if is_full:
+                with locked(self._lock, 0):
+                    self._rotate()
+        except Exception:  # Such as a full disk. A rotation that fails is tried again with the next record.
+            self.handleError(record)
 
-    def _append(self, record: logging.LogRecord) -> None:
-        super().emit(record)
-        self._close_file()
-
-    def doRollover(self) -> None:
-        """Windows moves no file that an editor has open. That must be known before the older logs make way."""
-        self._close_file()
-        with suppress(PermissionError):
-            Path(self.baseFilename).replace(self.baseFilename)
-            super().doRollover()
-
-    def _close_file(self) -> None:
-        stream, self.stream = self.stream, None
-        if stream:
-            with suppress(OSError):  # The disk is full.
-                stream.close()
+    def _rotate(self) -> None:
+        """Windows moves no file that an editor has open, so the older logs make way only once this one has moved."""
+        if self._file.stat().st_size < _FULL_BYTES:  # Another process has been first.
+            return
+        names = [Path(f"{self._file}.{age}") for age in range(_KEPT + 1)]
+        self._file.replace(names[0])
+        for newer, older in reversed(list(pairwise(names))):
+            with suppress(FileNotFoundError):
+                newer.replace(older)
 
 
 def start_logging(file: Path, mask: Masker, *, console: bool) -> None:
     """Tracebacks go to the file only. Libraries stay quiet, since some log the addresses they call."""
     logging.raiseExceptions = False  # A full disk must not fill the terminal too.
     file.parent.mkdir(exist_ok=True)
-    to_file = _SharedFile(file, maxBytes=1_000_000, backupCount=3, encoding="utf-8", delay=True)
+    to_file = _SharedFile(file)
     to_file.setFormatter(_Masked(mask, "%(asctime)s %(levelname)s %(name)s: %(message)s", tracebacks=True))
     ours = logging.getLogger("postghost")
     ours.setLevel(logging.INFO)

@@ -31,7 +31,7 @@ def logs_in(folder):
 def test_logs_rotate_and_are_masked_in_tracebacks_too(tmp_path, log):
     start_logging(tmp_path / "postghost.log", mask := Masker(), console=False)
     mask.learn("top/secret")
-    for _ in range(60):
+    for _ in range(55):
         log.error("x" * 100_000, exc_info=ValueError("top/secret and top%2Fsecret"))
     assert ["ValueError: ••• and •••" in text and "secret" not in text for text in logs_in(tmp_path)] == [True] * 4
 
