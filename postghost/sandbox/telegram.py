@@ -72,6 +72,7 @@ class TelegramStandIn(StandIn):
         "proxy-forbidden": Response(403, b"<html><h1>403 Forbidden</h1></html>"),
         "album-rejected": _album_error(2, "PHOTO_INVALID_DIMENSIONS"),
         "album-limit": _album_error(1, "Too Many Requests: retry after 8"),
+        "album-upload-failed": _album_error(2, "FILE_PART_SIZE_INVALID"),
         "album-no-rights": _album_error(1, "CHAT_WRITE_FORBIDDEN"),
         "album-failed": _error(400, "Bad Request: group send failed"),
         "album-unconfirmed": _album_error(2, "Message was not sent"),

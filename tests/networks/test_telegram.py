@@ -379,7 +379,6 @@ def test_an_unclear_album_is_left_to_the_user_without_another_call(world, net, a
     ("how", "outcomes"),
     [
         ("album-rejected", ["rejected"]),
-        ("album-limit", ["wait", "published"]),
         ("album-no-rights", ["failed", "published"]),
         ("album-failed", ["failed", "published"]),
     ],
@@ -389,6 +388,15 @@ def test_a_refused_album_is_judged_by_the_error_inside(world, net, account, how,
     post = world.post(account, media=(world.attach(samples.jpeg()), world.attach(samples.png())))
     world.run("0s", "5m")
     assert (world.outcomes(post), len(net.published)) == (outcomes, outcomes.count("published"))
+
+
+@pytest.mark.parametrize("how", ["rate-limit", "album-limit", "upload-limit", "album-upload-failed"])
+def test_an_album_that_loses_an_item_on_upload_is_left_to_the_user(world, net, account, how):
+    net.fail(f"{how}-after")  # Telegram sends the other items.
+    post = world.post(account, media=(world.attach(samples.jpeg()), world.attach(samples.png())))
+    world.run("0s", "2m", "1h")
+    assert (world.get(post).state, len(net.published)) == ("unknown", 1)
+    assert "A part of the album may be live" in world.get(post).reason
 
 
 def test_an_outage_is_met_before_the_send_and_retried(world, net, account):

@@ -28,6 +28,8 @@ _NO_ACCESS = (
     "chat_write_forbidden",
 )
 
+# Telegram drops an item whose upload fails, sends the rest of the album, and answers with that item's error alone.
+_ITEM_DROPPED = ("too many requests", "file_part", "message was not sent")
 GIVE_RIGHTS = "In Telegram, make the bot an administrator of the channel or group, with the right to post messages."
 _COPY_TOKEN = "Copy the bot's token from @BotFather (/mybots › API Token), and connect with that."
 
@@ -69,20 +71,24 @@ class Api:
         """One request, never repeated."""
         form = {key: value if isinstance(value, str) else json.dumps(value) for key, value in params.items()}
         body: Json = {"data": form, "files": files} if files else {"json": params}
-        return self._accepted(self._http.once("POST", f"{self._base}/{method}", **body), FaultKind.REJECTED)
+        reply = self._http.once("POST", f"{self._base}/{method}", **body)
+        description = self._description(reply)
+        if method == "sendMediaGroup" and any(sign in description.lower() for sign in _ITEM_DROPPED):
+            raise unclear(f"{reply.says(description)} A part of the album may be live.")
+        return self._accepted(reply, FaultKind.REJECTED)
 
     def _accepted(self, reply: Reply, bad_request: FaultKind) -> Reply:
         if reply.ok and reply.find(bool, "ok"):
             return reply
-        # A proxy may quote the path. Once shortened for display, the token could no longer be found and masked.
-        raise _fault(reply, (reply.find(str, "description") or "").replace(self._secret, "•••"), bad_request)
+        raise _fault(reply, self._description(reply), bad_request)
+
+    def _description(self, reply: Reply) -> str:
+        """A proxy may quote the path. Once shortened for display, the token could no longer be found and masked."""
+        return (reply.find(str, "description") or "").replace(self._secret, "•••")
 
 
 def _fault(reply: Reply, description: str, bad_request: FaultKind) -> Fault:
     said, words = reply.says(description), description.lower()
-    # An album's items fail together, and its error quotes an ordinary one. Only this one comes after the send.
-    if "message was not sent" in words:
-        return unclear(f"{said} A part of the album may be live.")
     if reply.status == 429:
         seconds = reply.find(int, "parameters", "retry_after")
         return reply.rate_limited(None if seconds is None else seconds * SECOND)
@@ -98,7 +104,7 @@ def _fault(reply: Reply, description: str, bad_request: FaultKind) -> Fault:
         return Moved(f"{said} The next try goes to the supergroup.", moved_to)
     if wait := _WAIT.search(words):  # A limit that is met during an upload comes as 400.
         return reply.rate_limited(int(wait[1]) * SECOND)
-    if "group send failed" in words:  # An item failed before the send, and Telegram does not say why.
+    if "group send failed" in words:  # The whole album was held back, and Telegram does not say why.
         return Fault(FaultKind.TEMPORARY, said)
     if "chat not found" in words:
         return Fault(FaultKind.TOKEN, f"{said} Check the name or id, and that the bot was added to that chat.")
