@@ -9,6 +9,7 @@ import pytest
 from postghost.domain.errors import BadInput, PostGhostError
 from postghost.domain.media import MP4, Attachment, Fit, MediaFile
 from postghost.domain.networks import ChoiceNeeded, ConnectForm
+from postghost.domain.numbers import Metric
 from postghost.domain.posts import Content
 from postghost.domain.times import DAY, HOUR, MINUTE
 from postghost.networks.base import Destination
@@ -17,6 +18,7 @@ from postghost.networks.instagram.graph import InstagramGraph, Login
 from postghost.sandbox.instagram.containers import Container
 from postghost.sandbox.videos import video_facts
 from tests.support import clips, samples
+from tests.support.numbers import SOME, known, offer_of, only, refresh
 
 TEXT = "Open at nine"
 STORY = {"post_as": "story"}
@@ -807,3 +809,22 @@ def test_the_preview_links_tags_and_mentions_but_no_address():
     layout = NETWORK.layout(Content(text, video()), Destination({}))
     assert [text[start:end] for start, end in layout.links] == ["@some.one", "#café"]
     assert (layout.media_first, layout.fold, layout.note) == (True, 125, "Reel")
+
+
+# Numbers
+
+
+def test_a_retired_metric_that_the_error_does_not_name_costs_no_other_figure(world, net, account):
+    net.usual_figures, net.retired, net.names_bad_metrics = lambda post: SOME, {Metric.VIEWS}, False
+    post = world.post(account)
+    world.run()
+    refresh(world, account)
+    assert known(world, post) == only(SOME, offer_of(account).metrics - {Metric.VIEWS})
+
+
+def test_a_post_from_before_the_account_was_professional_has_its_likes_and_comments(world, net, account):
+    net.usual_figures, net.professional_since = lambda post: SOME, world.clock() + DAY
+    post = world.post(account)
+    world.run()
+    refresh(world, account)
+    assert known(world, post) == only(SOME, {Metric.LIKES, Metric.COMMENTS})
