@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 
 from postghost.domain.media import ALIKE_RATIOS, Fit, Kind, MediaFile, PictureRules, VideoRules, megabytes
 from postghost.domain.networks import Count, Problem
@@ -104,7 +105,5 @@ def _flaws(network: str, video: MediaFile, rules: VideoRules) -> Iterator[str]:
 
 
 def _spelled_ratio(ratio: float) -> str:
-    from fractions import Fraction
-
     simple = Fraction(ratio).limit_denominator(20)
     return f"{simple.numerator}:{simple.denominator}" if float(simple) == ratio else f"{ratio:g}:1"

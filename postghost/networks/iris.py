@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Mapping
-from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
@@ -15,7 +14,7 @@ from postghost.domain.numbers import Lack, Offer
 from postghost.domain.outcomes import CannotTell, Verdict
 from postghost.domain.posts import Content, Receipt
 from postghost.domain.text import utf16_units
-from postghost.domain.times import SECOND, rfc3339, to_instant
+from postghost.domain.times import SECOND, read_rfc3339, rfc3339
 from postghost.networks import checks
 from postghost.networks.base import Connecting, Connection, Destination, Job, Network, Sent
 from postghost.networks.session import Session
@@ -259,10 +258,8 @@ def _id(value: object) -> str | None:
 
 
 def _is_within(event: Json, sent: Sent) -> bool:
-    try:
-        return sent.start <= to_instant(datetime.fromisoformat(event["timestamp"])) <= sent.end
-    except (KeyError, TypeError, ValueError):
-        return False
+    at = read_rfc3339(find(event, str, "timestamp"))
+    return at is not None and sent.start <= at <= sent.end
 
 
 NETWORK = Iris()

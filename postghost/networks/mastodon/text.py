@@ -4,6 +4,7 @@ import re
 
 from postghost.domain.links import find_links
 from postghost.domain.text import graphemes
+from postghost.networks import spans
 
 _MENTION = re.compile(r"(?<![\w=/])(?P<user>@\w(?:[\w.-]*\w)?)(?:@[\w.-]*\w)?")
 _TAG = re.compile(r"(?<![\w=/)])#(?=\w*[^\W\d])\w+")
@@ -18,11 +19,6 @@ def length(text: str, warning: str, link_length: int) -> int:
     return graphemes(warning) + words + len(links) * link_length
 
 
-def linked_spans(text: str) -> tuple[tuple[int, int], ...]:
+def linked_spans(text: str) -> tuple[spans.Span, ...]:
     """Links, mentions and tags, in order and apart."""
-    found = [*find_links(text), *(match.span() for pattern in (_MENTION, _TAG) for match in pattern.finditer(text))]
-    spans: list[tuple[int, int]] = []
-    for start, end in sorted(found):
-        if not spans or start >= spans[-1][1]:
-            spans.append((start, end))
-    return tuple(spans)
+    return spans.beside(find_links(text), text, _MENTION, _TAG)

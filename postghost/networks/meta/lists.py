@@ -1,10 +1,9 @@
 """Knowing a post or a comment again in one of Meta's lists."""
 
-from datetime import datetime
 from typing import Any
 
 from postghost.domain.faults import unclear
-from postghost.domain.times import DAY, SECOND, to_instant
+from postghost.domain.times import DAY, SECOND, read_rfc3339
 from postghost.networks.meta.graph import Graph, id_in
 from postghost.networks.session import Session
 from postghost.transport.http import find
@@ -14,11 +13,10 @@ _LATEST_LEARNT = 3 * DAY  # After a lost reply, a post is older than our record 
 
 def time_of(entry: Any) -> int:
     """Facebook has its own name for it."""
-    try:
-        spelled = find(entry, str, "timestamp") or find(entry, str, "created_time") or ""
-        return to_instant(datetime.fromisoformat(spelled))
-    except (ValueError, TypeError):
-        raise unclear("Meta's list cannot be read.") from None
+    at = read_rfc3339(find(entry, str, "timestamp") or find(entry, str, "created_time"))
+    if at is None:
+        raise unclear("Meta's list cannot be read.")
+    return at
 
 
 def is_unclaimed_between(session: Session, entry: Any, start: int, end: int) -> bool:

@@ -9,7 +9,7 @@ from postghost.domain.media import JPEG, PNG, Kind, PictureRules, VideoRules
 from postghost.domain.networks import Count, Layout, Problem
 from postghost.domain.posts import Content
 from postghost.domain.times import MINUTE
-from postghost.networks import checks, pages
+from postghost.networks import checks, pages, spans
 from postghost.networks.base import Destination
 from postghost.networks.meta import tags
 from postghost.networks.meta.hosting import SET_UP
@@ -42,7 +42,7 @@ def topic(content: Content) -> str:
 
 
 def layout(content: Content) -> Layout:
-    links = tags.beside(find_links(content.text, bare=True), content.text, tags.MENTION)
+    links = spans.beside(find_links(content.text, bare=True), content.text, tags.MENTION)
     note = "Carousel" if len(content.media) > 1 else pages.card_note(content)
     return Layout(content.text, links=links, note=note, media_as="carousel")
 
