@@ -6,14 +6,14 @@ import random
 import re
 from functools import lru_cache
 
+from PIL import Image, ImageDraw, ImageFont
+
 _SIDE = 240
 
 
 @lru_cache(maxsize=256)
 def logo(name: str) -> bytes:
     """A PNG. Names that start with the same five letters get the same one, as a client's profiles would."""
-    from PIL import Image, ImageDraw, ImageFont
-
     letters = re.sub(r"[\W_]", "", name.lower()) or "x"
     chance = random.Random(letters[:5])
     hue = chance.random()

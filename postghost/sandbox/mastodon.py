@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 from urllib.parse import urlencode
 
+from PIL import Image
+
 from postghost.domain.media import GIF, JPEG, MOV, MP4, PNG, WEBP
 from postghost.domain.numbers import Metric
 from postghost.domain.text import graphemes
@@ -420,8 +422,6 @@ def _require_video(data: bytes, limits: dict[str, Any]) -> None:
 
 
 def _require_picture(file: Upload, limits: dict[str, Any]) -> None:
-    from PIL import Image
-
     try:
         with Image.open(io.BytesIO(file.data)) as picture:
             mime, (width, height) = Image.MIME.get(picture.format or ""), picture.size

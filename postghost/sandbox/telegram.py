@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from PIL import Image
+
 from postghost.domain.media import MP4
 from postghost.domain.text import utf16_units
 from postghost.domain.times import HOUR, SECOND, Clock
@@ -290,8 +292,6 @@ def _media(kind: str | None, upload: object) -> Media:
 
 
 def _require_photo(data: bytes) -> None:
-    from PIL import Image
-
     if len(data) > _MAX_PHOTO:
         raise _bad("file is too big for a photo")
     try:

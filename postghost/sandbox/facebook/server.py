@@ -5,6 +5,8 @@ import json
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
+from PIL import Image
+
 from postghost.domain.times import DAY, Clock
 from postghost.sandbox.facebook.refusals import REFUSALS
 from postghost.sandbox.facebook.videos import PageVideos
@@ -96,8 +98,6 @@ def _attached(spelled: str) -> list[str]:
 
 
 def _is_good_picture(data: bytes) -> bool:
-    from PIL import Image
-
     try:
         return Image.open(io.BytesIO(data)).format in ("JPEG", "PNG", "GIF", "BMP", "TIFF") and len(data) <= 4 * 2**20
     except OSError:

@@ -48,7 +48,6 @@ class PageVideos(PagePosts, ABC):
         super().__init__(clock)
         self.videos: dict[str, Video] = {}
         self.chunk_size = 1024 * 1024
-        self.upload_host = self.url
         self.upload_breaks_at: int | None = None  # the next upload of a reel or story fails after this many bytes
         self.processing_time = 0  # in milliseconds
         self.processing_errors: list[str] = []  # for the next videos
@@ -84,9 +83,7 @@ class PageVideos(PagePosts, ABC):
     def _start(self, request: Request, video: Video) -> Response:
         self.videos[video.id] = video
         if video.edge != "videos":
-            return Response(
-                200, {"video_id": video.id, "upload_url": f"{self.upload_host}/video-upload/v27.0/{video.id}"}
-            )
+            return Response(200, {"video_id": video.id, "upload_url": f"{self.url}/video-upload/v27.0/{video.id}"})
         if not request.values.get("file_size", "").isdigit():
             raise invalid("The parameter file_size is required")
         video.size, video.session = int(request.values["file_size"]), self._new_id(_SESSION)

@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from PIL import Image
+
 from postghost.domain.media import JPEG, MediaFile
 from postghost.domain.text import utf16_units
 from postghost.domain.times import MINUTE, SECOND
@@ -60,8 +62,6 @@ class Container:
             raise invalid("alt_text is too long")
 
     def take_picture(self, data: bytes) -> None:
-        from PIL import Image
-
         try:
             picture = Image.open(io.BytesIO(data))
         except OSError:

@@ -18,7 +18,6 @@ class Accounts(GraphStandIn, ABC):
         self.may_post_to_pages = True
         self.may_comment = True
         self.tasks = ["CREATE_CONTENT", "MODERATE", "ANALYZE"]  # of the person, on each Page
-        self.links_instagram = True  # to each Page
 
     def routes(self) -> Iterable[Route]:
         return [
@@ -62,7 +61,7 @@ class Accounts(GraphStandIn, ABC):
             "category": "Local business",
             "followers_count": self.followers.get(profile.name),
             "picture": {"data": {"is_silhouette": picture is None, "url": picture or f"{self.url}/avatars/nobody"}},
-            "instagram_business_account": _account(profile) if self.links_instagram else None,
+            "instagram_business_account": _account(profile),
         }
 
     def _assigned(self, request: Request) -> Response:

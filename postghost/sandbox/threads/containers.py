@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from PIL import Image
+
 from postghost.domain.times import MINUTE
 from postghost.sandbox.meta.files import fetch, is_coded_well
 from postghost.sandbox.meta.refusals import invalid
@@ -54,8 +56,6 @@ class Container:
             raise invalid("Invalid parameter")
 
     def take_picture(self) -> None:
-        from PIL import Image
-
         data = fetch(self.values.get("image_url", ""))
         try:
             picture = Image.open(io.BytesIO(data))
