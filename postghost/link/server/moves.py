@@ -50,7 +50,7 @@ class Moves:
         with locked(self._lock, _PATIENCE_SECONDS):
             return self._conclude(move.id, self._verdict_on(move.id) or Verdict("The move was given up."))
 
-    def offer(self, _: None) -> Offer:
+    def offer(self) -> Offer:
         return handing_over.offer(self._services)
 
     def give_back(self, move: Move, device: str) -> Handover:

@@ -71,7 +71,7 @@ def build(services: Services, closing: threading.Event) -> Starlette:
         "POST /move/announce": _json(Arrival, lambda arrival, _: moves.expect(arrival)),
         "POST /move/adopt": _json(Handover, lambda handover, _: moves.adopt(handover)),
         "POST /move/refuse": _json(Move, lambda move, _: moves.refuse(move)),
-        "POST /return/offer": _json(type(None), lambda nothing, _: moves.offer(nothing)),
+        "POST /return/offer": _json(type(None), lambda nothing, _: moves.offer()),
         "POST /return/retire": _json(Move, moves.give_back),
         "POST /return/keep": _json(Move, lambda move, _: moves.keep(move)),
         "POST /return/done": _json(Move, lambda move, _: moves.let_go(move)),
