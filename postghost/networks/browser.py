@@ -3,7 +3,8 @@
 import secrets
 import sys
 import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import TCPServer
 from types import TracebackType
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -19,7 +20,9 @@ _PAGE = (
 )
 
 
-class _Server(HTTPServer):
+class _Server(TCPServer):
+    """Not HTTPServer, which first looks up this computer's name, and so can stall on macOS."""
+
     allow_reuse_address = sys.platform != "win32"  # There it would share a port that another program listens on.
 
 
@@ -35,7 +38,7 @@ class BrowserSignIn:
         except OSError as error:
             raise BadInput(f"Port {port} is in use, so the browser cannot come back to PostGhost.") from error
         self._server.timeout = 0.1
-        self.redirect_uri = f"http://{host}:{self._server.server_port}{PATH}"
+        self.redirect_uri = f"http://{host}:{self._server.server_address[1]}{PATH}"
 
     def __enter__(self) -> "BrowserSignIn":
         return self

@@ -62,6 +62,12 @@ def lose_request(world, net, account, **more):
 # Connecting
 
 
+def test_browser_sign_in_does_not_look_up_this_computers_name(world, net, monkeypatch):
+    net.add_profile("bakery")
+    monkeypatch.setattr("socket.getfqdn", lambda name: pytest.fail("That can take half a minute on macOS."))
+    sign_in_by_browser(world, net, [])
+
+
 def test_browser_sign_in_registers_the_app_and_uses_pkce(world, net):
     net.add_profile("shop")
     pages = []
