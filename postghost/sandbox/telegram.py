@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from PIL import Image
+
 from postghost.domain.media import MP4
 from postghost.domain.text import utf16_units
 from postghost.domain.times import HOUR, SECOND, Clock
@@ -72,6 +74,7 @@ class TelegramStandIn(StandIn):
         "proxy-forbidden": Response(403, b"<html><h1>403 Forbidden</h1></html>"),
         "album-rejected": _album_error(2, "PHOTO_INVALID_DIMENSIONS"),
         "album-limit": _album_error(1, "Too Many Requests: retry after 8"),
+        "album-upload-failed": _album_error(2, "FILE_PART_SIZE_INVALID"),
         "album-no-rights": _album_error(1, "CHAT_WRITE_FORBIDDEN"),
         "album-failed": _error(400, "Bad Request: group send failed"),
         "album-unconfirmed": _album_error(2, "Message was not sent"),
@@ -289,8 +292,6 @@ def _media(kind: str | None, upload: object) -> Media:
 
 
 def _require_photo(data: bytes) -> None:
-    from PIL import Image
-
     if len(data) > _MAX_PHOTO:
         raise _bad("file is too big for a photo")
     try:
