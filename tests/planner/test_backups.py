@@ -165,6 +165,15 @@ def test_a_backup_that_was_made_of_a_damaged_file_restores_and_spoils_no_good_co
         assert len(other.all()) == 3
 
 
+def test_a_restore_leaves_a_whole_file_in_place_since_windows_replaces_none_that_is_open(world, backup):
+    (path,) = world.home.media.iterdir()
+    os.utime(path, (0, 0))
+    with path.open("rb") as shown:
+        assert world.planner.device.backups.restore(backup).warnings == []
+        assert os.path.samestat(os.fstat(shown.fileno()), path.stat())
+    assert path.stat().st_mtime > 0  # so that a sweep during the restore spares it
+
+
 def test_two_restores_in_one_second_each_keep_the_plan_that_they_replace(world, shop, backup):
     world.post(shop, "Only before the first", draft=True)
     first, second = (world.planner.device.backups.restore(backup).kept for _ in range(2))

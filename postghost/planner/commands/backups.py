@@ -1,6 +1,7 @@
 """Writing a backup and restoring one. The file is staged in the data folder; see `system/staging.py`."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from postghost.domain.errors import StoreUnusable
@@ -12,7 +13,7 @@ from postghost.planner.rules import backup_file, lost_media, restoring
 from postghost.store import backups, posts
 from postghost.store.database import Tx
 from postghost.system import staging
-from postghost.system.files import unused_name
+from postghost.system.files import patiently, unused_name
 
 
 class WriteBackup(Command[list[str]], frozen=True):
@@ -78,9 +79,11 @@ def _take_media(database: Path, library: Library) -> list[str]:
         for file in posts.media_in_use(tx):
             target = library.path(file)
             unpacked = database.with_name(target.name)
-            if unpacked.exists() and hash_of(unpacked) == file.sha256:
+            if library.is_whole(file):  # It may be open, and Windows would then refuse to replace it.
+                library.touch(file)
+            elif unpacked.exists() and hash_of(unpacked) == file.sha256:
                 target.parent.mkdir(exist_ok=True)
-                unpacked.replace(target)
-            elif not library.is_whole(file):
+                patiently(partial(unpacked.replace, target))
+            else:
                 lost.append(file)
         return lost_media.describe(tx, library, lost)
