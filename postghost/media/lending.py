@@ -12,6 +12,7 @@ from pathlib import Path
 
 from postghost.domain.faults import Fault, FaultKind
 from postghost.domain.times import DAY
+from postghost.system import files
 from postghost.system.paths import Home
 
 KEY_PREFIX = "lent/"
@@ -46,7 +47,7 @@ class LentFiles:
 
     def remove(self, key: str) -> None:
         try:
-            self._path(key).unlink(missing_ok=True)
+            files.remove(self._path(key))
         except OSError as error:
             raise Fault(FaultKind.TEMPORARY, f"A lent file could not be removed: {error.strerror or error}.") from error
 

@@ -19,7 +19,7 @@ from postghost.media.renditions import Rendition as Rendition
 from postghost.media.renditions import hash_of, made_once
 from postghost.media.thumbnails import LARGEST_SIDE, ThumbnailFolder, ThumbnailRecipe, as_webp, compact
 from postghost.media.watching import Progress, Watcher
-from postghost.system.files import replacing
+from postghost.system.files import patiently, replacing
 from postghost.system.paths import Home
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Library:
             raise BadInput("A media file was damaged on its way between the two machines.")
         self._files.mkdir(exist_ok=True)
         with replacing(self.path(file)) as scratch:
-            source.replace(scratch)
+            patiently(lambda: source.replace(scratch))
 
     def path(self, file: MediaFile) -> Path:
         return self._files / f"{file.sha256}{EXTENSIONS[file.mime]}"

@@ -18,7 +18,7 @@ from postghost.store import sends
 from postghost.store.database import Database
 from postghost.store.stub import is_stub
 from postghost.system import staging
-from postghost.system.files import unused_name
+from postghost.system.files import remove, unused_name
 from postghost.system.locks import Role
 from postghost.system.paths import Home
 
@@ -54,7 +54,7 @@ def restore(open_planner: OpenPlanner, home: Home, source: Path, clock: Clock) -
         aside = _set_aside(home, clock())
     with open_planner() as planner:
         restored = planner.device.backups.restore(source)
-    Path(restored.kept).unlink()  # It is the empty plan of a moment ago.
+    remove(Path(restored.kept))  # It is the empty plan of a moment ago.
     return replace(restored, kept=str(aside))
 
 

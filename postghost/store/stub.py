@@ -44,7 +44,7 @@ def replace_by(plan: Path, database: Path) -> None:
     patiently(lambda: put_in_place(database), LET_GO_SECONDS)
     schema.remove_log(database)
     with replacing(database) as scratch:
-        plan.replace(scratch)
+        patiently(lambda: plan.replace(scratch))
 
 
 def _beside(database: Path) -> Path:
