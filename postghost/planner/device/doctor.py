@@ -25,7 +25,9 @@ def examine_tray() -> Finding:
     if not notifications.has_desktop():
         return Finding("tray", "warning", "There is no desktop.", "`postghost service install` posts without one.")
     try:
-        probe = subprocess.run(ourselves.command("probe-tray"), capture_output=True, text=True, timeout=30)
+        probe = subprocess.run(
+            ourselves.command("probe-tray"), capture_output=True, text=True, errors="replace", timeout=30
+        )
     except subprocess.TimeoutExpired:
         return Finding("tray", "fault", "The display does not answer.", "Log out and in again.")
     if probe.returncode == 0:
