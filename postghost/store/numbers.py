@@ -32,18 +32,6 @@ def _numbers(row: sqlite3.Row) -> Numbers | None:
     return None if row["read_at"] is None else Numbers(Figures(*(row[metric] for metric in Metric)), row["read_at"])
 
 
-def of_deliveries(tx: Tx, delivery_ids: Collection[int]) -> dict[int, Numbers]:
-    """Of those that have any."""
-    sql = "SELECT * FROM delivery_numbers WHERE id IN (SELECT value FROM json_each(?))"
-    rows = tx.execute(sql, (codec.encode(list(delivery_ids)),))
-    return {row["id"]: numbers for row in rows if (numbers := _numbers(row))}
-
-
-def gone_at(tx: Tx, delivery_id: int) -> int | None:
-    row = tx.execute("SELECT gone_at FROM delivery_numbers WHERE id = ?", (delivery_id,)).fetchone()
-    return row[0] if row else None
-
-
 def published_between(tx: Tx, account_ids: Collection[int], start: int, end: int) -> list[MeasuredPost]:
     """Ours and earlier ones, each once and oldest first, without follow-ups. It reads no row outside the span."""
     rows = tx.execute(

@@ -38,12 +38,12 @@ def measured(world, *accounts):
 def test_no_figure_is_not_zero_and_a_figure_left_out_keeps_its_last_value(world, db, sent):
     with db.write() as tx:
         numbers.put(tx, sent, Figures(), 1)
-    assert world.planner.numbers.of_deliveries([sent]) == {}
+    assert world.planner.posts.details(sent).delivery.numbers is None
     with db.write() as tx:
         numbers.put(tx, sent, Figures(likes=3, shares=0), 2)
         numbers.put(tx, sent, Figures(likes=2, views=-1, reach=10**30, saves=True), 3)
         numbers.put(tx, sent, Figures(), 4)
-    assert world.planner.numbers.of_deliveries([sent]) == {sent: Numbers(Figures(likes=2, shares=0), 3)}
+    assert world.planner.posts.details(sent).delivery.numbers == Numbers(Figures(likes=2, shares=0), 3)
 
 
 def test_a_read_changes_no_topic_but_its_own(world, db, sent):

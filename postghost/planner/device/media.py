@@ -12,8 +12,8 @@ class Media:
     def __init__(self, library: Library) -> None:
         self._library = library
 
-    def attach(self, path: Path, name: str | None = None) -> Attachment:
-        return self._library.add(path, name)
+    def attach(self, path: Path) -> Attachment:
+        return self._library.add(path)
 
     def attach_bytes(self, data: bytes, name: str) -> Attachment:
         return self._library.add_bytes(data, name)

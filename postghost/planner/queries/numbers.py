@@ -1,12 +1,10 @@
-"""The numbers that have been read, and what each account gives."""
-
-from collections.abc import Collection
+"""Which numbers each account gives."""
 
 from postghost.domain.accounts import Account
-from postghost.domain.numbers import Coverage, Numbers
+from postghost.domain.numbers import Coverage
 from postghost.networks import registry
 from postghost.networks.base import Destination
-from postghost.store import accounts, numbers, reading
+from postghost.store import accounts, reading
 from postghost.store.database import Database, Tx
 
 
@@ -18,11 +16,6 @@ def coverage_of(tx: Tx, account: Account) -> Coverage:
 class NumberQueries:
     def __init__(self, db: Database) -> None:
         self._db = db
-
-    def of_deliveries(self, delivery_ids: Collection[int]) -> dict[int, Numbers]:
-        """Of those that have any."""
-        with self._db.read() as tx:
-            return numbers.of_deliveries(tx, delivery_ids)
 
     def coverage(self) -> dict[int, Coverage]:
         """By account id."""
