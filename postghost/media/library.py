@@ -113,7 +113,7 @@ class Library:
             if item.file.kind is Kind.DOCUMENT:
                 return child.first_page(source, item.name, side)
             if item.file.kind is Kind.VIDEO:
-                poster = child.poster(source, item.name, side, rules.cover_at)
+                poster = child.filmstrip(source, item.name, side, [rules.cover_at])
                 return pictures.cut_poster(poster, rules.one_ratio) if rules.one_ratio else poster
             return pictures.thumbnail(source, item, rules, side)
 
@@ -124,7 +124,7 @@ class Library:
             return child.filmstrip(self._source(item, self.is_whole), item.name, side, moments)
 
     def kept_thumbnail(self, recipe: ThumbnailRecipe) -> bytes:
-        """The same, as a JPEG where it can be, and made only once."""
+        """As `thumbnail`, but a JPEG where it can be or a WebP for the web, and made only once."""
         if not 0 < recipe.side <= LARGEST_SIDE:
             raise BadInput(f"A thumbnail has at most {LARGEST_SIDE} pixels a side.")
         if (data := self.thumbnails.read(recipe)) is None:

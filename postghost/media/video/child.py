@@ -29,10 +29,6 @@ def probe(source: Path, name: str) -> MediaFile:
     return _ask(messages.Probe(os.fsencode(source)), messages.Facts, name, Watcher()).file
 
 
-def poster(source: Path, name: str, side: int, at: int = 0) -> bytes:
-    return _ask(messages.Poster(os.fsencode(source), side, at), messages.Picture, name, Watcher()).png
-
-
 def filmstrip(source: Path, name: str, side: int, moments: list[int]) -> bytes:
     return _ask(messages.Filmstrip(os.fsencode(source), side, moments), messages.Picture, name, Watcher()).png
 

@@ -78,13 +78,8 @@ def sound_chain(frame: av.AudioFrame, sample_rate: int) -> Chain[av.AudioFrame]:
     )
 
 
-def poster(clip: Clip, side: int, at: int) -> bytes:
-    """A PNG of the frame that shows after `at` milliseconds, in the colours that conversion gives."""
-    return filmstrip(clip, side, [at])
-
-
 def filmstrip(clip: Clip, side: int, moments: Sequence[int]) -> bytes:
-    """The same for several moments, side by side."""
+    """A PNG of the frames that show at those milliseconds, side by side, in the colours that conversion gives."""
     scale = min(1, side / max(clip.upright_size))
     width, height = (even(length * scale) for length in clip.upright_size)
     strip, buffer = Image.new("RGB", (width * len(moments), height)), io.BytesIO()

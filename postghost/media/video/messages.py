@@ -10,16 +10,10 @@ class Probe(Struct, tag=True):
     source: bytes  # paths are bytes, since a file's name need not be valid text
 
 
-class Poster(Struct, tag=True):
-    source: bytes
-    side: int
-    at: int = 0  # milliseconds
-
-
 class Filmstrip(Struct, tag=True):
     source: bytes
     side: int
-    moments: list[int]
+    moments: list[int]  # in milliseconds
 
 
 class FirstPage(Struct, tag=True):
@@ -61,5 +55,5 @@ class Failed(Struct, tag=True):
     cause: str
 
 
-Request = Probe | Poster | Filmstrip | FirstPage | Convert
+Request = Probe | Filmstrip | FirstPage | Convert
 Reply = Advanced | Facts | Picture | Unusable | Failed

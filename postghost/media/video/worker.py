@@ -14,7 +14,7 @@ import msgspec
 from postghost.media.video import messages
 from postghost.media.video.clip import DAMAGED, Flaw, open_clip
 from postghost.media.video.documents import first_page
-from postghost.media.video.filters import filmstrip, poster
+from postghost.media.video.filters import filmstrip
 from postghost.media.video.tracks import convert
 
 _REPORT_SECONDS = 0.2
@@ -45,9 +45,6 @@ def _serve(request: messages.Request) -> messages.Reply:
     source = _path(request.source)
     if isinstance(request, messages.FirstPage):
         return messages.Picture(first_page(source, request.side))
-    if isinstance(request, messages.Poster):
-        with open_clip(source) as clip:
-            return messages.Picture(poster(clip, request.side, request.at))
     if isinstance(request, messages.Filmstrip):
         with open_clip(source) as clip:
             return messages.Picture(filmstrip(clip, request.side, request.moments))

@@ -30,7 +30,7 @@ class Media:
         return self._library.filmstrip(item, side, moments)
 
     def pixels(self, recipe: ThumbnailRecipe) -> Pixels:
-        """The same, ready to paint. It is made once, and kept on disk."""
+        """A thumbnail, ready to paint. It is made once, and kept on disk."""
         return decoded(self._library.kept_thumbnail(recipe))
 
     def stored_pixels(self, recipe: ThumbnailRecipe) -> Pixels | None:
