@@ -132,8 +132,8 @@ class Results:
         return _post_totals([self._ledgers[one] for one in account_ids]) | {Measure.FOLLOWERS: followers}
 
     def _with_twins(self, account_ids: Collection[int], among: Iterable[int]) -> tuple[int, ...]:
-        places = {_place(self.accounts[one]) for one in account_ids}
-        return tuple(one for one in among if _place(self.accounts[one]) in places)
+        places = {self.accounts[one].profile for one in account_ids}
+        return tuple(one for one in among if self.accounts[one].profile in places)
 
     @cached_property
     def _best_first(self) -> list[MeasuredPost]:
@@ -192,13 +192,9 @@ def _post_totals(ledgers: Sequence[Ledger]) -> dict[Measure, Total]:
     return {measure: post_total(ledgers, measure) for measure in OF_POSTS}
 
 
-def _place(account: Account) -> tuple[str, str]:
-    return account.network, account.identity
-
-
 def _once_a_place(audiences: Iterable[Audience], accounts: Mapping[int, Account]) -> list[Audience]:
     """Two accounts may be the same place on a network, with the same followers."""
     places: dict[tuple[str, str], Audience] = {}
     for audience in audiences:
-        places.setdefault(_place(accounts[audience.account_id]), audience)
+        places.setdefault(accounts[audience.account_id].profile, audience)
     return list(places.values())

@@ -28,5 +28,5 @@ def revisions(tx: Tx) -> dict[Topic, int]:
 
 
 def revise_settings(tx: Tx) -> None:
-    """In a copy of the plan, which has no triggers."""
+    """For a change that no trigger sees: the logo, or any in a copy of the plan."""
     tx.execute("UPDATE revision SET mark = random() WHERE topic = ?", (Topic.SETTINGS,))

@@ -3,7 +3,7 @@
 import base64
 
 from postghost.domain.letterhead import Letterhead
-from postghost.store import settings
+from postghost.store import events, settings
 from postghost.store.database import Tx
 
 _LOGO = "report.logo"
@@ -15,4 +15,4 @@ def load(tx: Tx) -> Letterhead:
 
 def put_logo(tx: Tx, logo: bytes) -> None:
     settings.remember(tx, _LOGO, base64.b64encode(logo).decode("ascii") or None)
-    tx.execute("UPDATE revision SET mark = random() WHERE topic = 'settings'")
+    events.revise_settings(tx)

@@ -53,9 +53,7 @@ class AccountQueries:
 
     def stopped_by_token(self, account_id: int) -> Sequence[Delivery]:
         """What did not go out for want of a working token: worth offering to resend after a reconnect."""
-        with self._db.read() as tx:
-            stopped = deliveries.matching(tx, Query(frozenset({State.FAILED, State.MISSED}), frozenset({account_id})))
-        return [delivery for delivery in stopped if delivery.fault is FaultKind.TOKEN]
+        return [delivery for delivery in self.stuck(account_id) if delivery.state is not State.SCHEDULED]
 
     def stuck(self, account_id: int) -> Sequence[Delivery]:
         """As `stopped_by_token`, with what is still being tried for want of one."""
