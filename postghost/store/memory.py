@@ -86,9 +86,11 @@ class WindowMemory:
 
     def _take_over(self, tx: Tx, name: str, value: str) -> None:
         if Path(name).name != name:
-            return None
+            return
         if not name.startswith("unsaved."):
-            return None if self.recall(name) else self.remember(name, value)
+            if not self.recall(name):
+                self.remember(name, value)
+            return
         name, composition = name.removeprefix("unsaved."), _of_format_1(json.loads(value))
         if name.startswith("edit-"):  # It did not say which accounts the edit was for, but its content does.
             edited = deliveries.get(tx, int(name.removeprefix("edit-")))
@@ -97,7 +99,8 @@ class WindowMemory:
             name = unsaved_name(
                 [d.id for d in parts if d.part == edited.part and d.account_id in accounts] or [edited.id]
             )
-        return None if self.unsaved(name) else self.keep_unsaved(name, composition)
+        if not self.unsaved(name):
+            self.keep_unsaved(name, composition)
 
     def _every(self) -> Iterator[tuple[str, Unsaved]]:
         for path in sorted(self._folder.glob("unsaved.*")):

@@ -1,4 +1,4 @@
-"""Checks of everything that posting depends on, each with its cure."""
+"""Checks of everything that posting depends on, each with its fix."""
 
 import shlex
 from collections.abc import Iterator

@@ -77,5 +77,5 @@ def _variant(tx: Tx, thread: Thread) -> OfferedVariant:
     variant = replace(writing.variant_of_thread(tx, thread), tags=())
     mark = head.approval or Approval(ApprovalState.UNASKED, is_held=False)
     if not mark.by_client:
-        mark = replace(mark, note="")  # What the user noted by hand is hers.
+        mark = replace(mark, note="")  # What the user noted by hand is private.
     return OfferedVariant(head.id, head.account_id, head.state, head.due_at, head.zone, head.url, variant, mark)
