@@ -12,8 +12,8 @@ class Media:
     def __init__(self, library: Library) -> None:
         self._library = library
 
-    def attach(self, path: Path, name: str | None = None) -> Attachment:
-        return self._library.add(path, name)
+    def attach(self, path: Path) -> Attachment:
+        return self._library.add(path)
 
     def attach_bytes(self, data: bytes, name: str) -> Attachment:
         return self._library.add_bytes(data, name)
@@ -30,7 +30,7 @@ class Media:
         return self._library.filmstrip(item, side, moments)
 
     def pixels(self, recipe: ThumbnailRecipe) -> Pixels:
-        """The same, ready to paint. It is made once, and kept on disk."""
+        """A thumbnail, ready to paint. It is made once, and kept on disk."""
         return decoded(self._library.kept_thumbnail(recipe))
 
     def stored_pixels(self, recipe: ThumbnailRecipe) -> Pixels | None:
