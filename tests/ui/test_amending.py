@@ -24,6 +24,18 @@ def test_a_refused_text_is_kept_and_the_next_one_goes_live(world, post, open_win
     assert world.net("mastodon").texts == ["Open at nine"]
 
 
+def test_amending_keeps_a_no_break_space(world, open_window):
+    post = world.post(world.connect("mastodon", "cafe"), "Rye at 4\N{NBSP}€")
+    world.run()
+    user = open_window()
+    user.window.post_actions.open(post)
+    user.click("Amend")
+    user.find("New text").insertPlainText("New: ")
+    user.click("Amend")
+    user.wait_for(lambda: user.toast == "cafe: Amended.")
+    assert world.net("mastodon").texts == ["New: Rye at 4\N{NBSP}€"]
+
+
 def test_taking_down_asks_first_and_reaches_the_accounts_that_are_ticked(world, post, open_window):
     user = open_window()
     user.window.post_actions.open(post)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from postghost.domain.amendments import Afterwards, Amendment, AmendmentState
 from postghost.domain.text import first_words
@@ -13,6 +13,7 @@ from postghost.planner.commands.amending import AmendPost, TakeDown
 from postghost.planner.commands.base import Command
 from postghost.ui import formats
 from postghost.ui import widgets as w
+from postghost.ui.inputs import TextBox
 from postghost.ui.workspace import Workspace
 
 
@@ -20,12 +21,11 @@ def amend(workspace: Workspace, parent: QWidget, delivery_id: int) -> None:
     this = workspace.planner.amendments.of(delivery_id)
     if this.cannot_amend:
         return _say_why_not(parent, "It cannot be amended from here", this.cannot_amend, this)
-    text = QPlainTextEdit(this.delivery.text)
-    text.setAccessibleName("New text")
-    text.setTabChangesFocus(True)
+    text = TextBox("New text")
+    text.setPlainText(this.delivery.text)
     words = f"This changes the live post on {this.network} at once. Readers may see that it was edited."
     dialog = _ChangeDialog(workspace, parent, "Amend the post", this, lambda other: other.cannot_amend_like(this))
-    dialog.ask([w.label(words, "muted", wrap=True), text], "Amend", lambda ids: AmendPost(ids, text.toPlainText()))
+    dialog.ask([w.label(words, "muted", wrap=True), text], "Amend", lambda ids: AmendPost(ids, text.text()))
     return text.setFocus()
 
 
