@@ -49,6 +49,7 @@ class LibraryPage(WindowPage):
             Qt.Key.Key_Return: lambda: self._open(self.shelf.current()),
             Qt.Key.Key_Enter: lambda: self._open(self.shelf.current()),
             Qt.Key.Key_Delete: self._remove,
+            Qt.Key.Key_Backspace: self._remove,  # a Mac's "delete"
             Qt.Key.Key_Escape: grid.clearSelection,
         }
         for key, action in keys.items():

@@ -42,9 +42,8 @@ class PostsPage(WindowPage):
         self.model = self.table.rows
         self.table.activated.connect(lambda index: actions.open(self.model.items[index.row()].id))
         self.table.selectionModel().selectionChanged.connect(self._count_selected)
-        QShortcut(Qt.Key.Key_Delete, self.table, context=Qt.ShortcutContext.WidgetShortcut).activated.connect(
-            self._delete
-        )
+        for key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):  # The second is a Mac's "delete".
+            QShortcut(key, self.table, context=Qt.ShortcutContext.WidgetShortcut).activated.connect(self._delete)
         self._nothing = w.empty_state("No posts here", "Change the filters, write a post, or import a spreadsheet.")
         self._body = QStackedWidget()
         self._body.addWidget(self.table)
