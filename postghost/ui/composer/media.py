@@ -17,6 +17,7 @@ from postghost.ui.composer.boxes import ExactBox
 from postghost.ui.composer.crop import CropDialog
 from postghost.ui.composer.tiles import Tile
 from postghost.ui.inputs import pick_files
+from postghost.ui.library.picker import LibraryPicker
 from postghost.ui.thumbnails import Thumbnail
 from postghost.ui.workspace import Workspace
 from postghost.ui.wrapping_row import WrappingRow
@@ -62,8 +63,6 @@ class MediaStrip(QWidget):
         pick_files(self, "Add media", _KINDS, self.add_files, many=True)
 
     def open_library(self) -> None:
-        from postghost.ui.library.picker import LibraryPicker
-
         client = self._audience().client
         LibraryPicker(self._workspace, self, lambda chosen: self._change_to([*self.items, *chosen]), client).open()
 

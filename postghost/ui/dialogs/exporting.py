@@ -16,6 +16,7 @@ from postghost.ui import formats
 from postghost.ui import widgets as w
 from postghost.ui.inputs import pick_target
 from postghost.ui.letterhead import LetterheadForm
+from postghost.ui.printing import approval, report
 from postghost.ui.tasks import Cancelled
 from postghost.ui.workspace import Workspace
 
@@ -82,8 +83,6 @@ class ExportDialog(w.Dialog):
         self._done = done / total
 
     def _write(self, target: Path) -> None:
-        from postghost.ui.printing import approval, report
-
         workspace, kind, client = self._workspace, self.kind.currentData(), self.client.currentData()
         accounts = (
             list(workspace.accounts.values()) if client is None else by_client(workspace.accounts.values())[client]

@@ -1,4 +1,7 @@
-"""The link's part of Settings: on a computer with its own plan, and on a linked one."""
+"""The link's part of Settings: on a computer with its own plan, and on a linked one.
+
+Some imports wait until they are used, so that a window that is not linked does not load the link.
+"""
 
 from functools import partial
 from typing import TYPE_CHECKING
