@@ -70,6 +70,10 @@ class ApprovalDialog(w.Dialog):
     def _name(self) -> str:
         return str(self._client.currentData() or "")
 
+    @property
+    def _chosen_month(self) -> date | None:
+        return date.fromisoformat(self._month.currentData()) if self._month.currentData() else None
+
     def _card(self, title: str, words: str, *parts: w.Part) -> QWidget:
         return w.card(w.label(title, "strong"), w.label(words, "muted", wrap=True), *parts)
 
@@ -94,8 +98,7 @@ class ApprovalDialog(w.Dialog):
 
     def _share(self) -> None:
         w.clear(self.problem)
-        month = date.fromisoformat(self._month.currentData()) if self._month.currentData() else None
-        command = ShareWithClient(self._name, month, self._days.currentData())
+        command = ShareWithClient(self._name, self._chosen_month, self._days.currentData())
         self._workspace.run(command, then=self._show_shared, owner=self, failed=self.show_problem)
 
     def _show_shared(self, shared: Shared) -> None:
@@ -126,8 +129,7 @@ class ApprovalDialog(w.Dialog):
         self._workspace.run(command, then=lambda _: self._show_client(), owner=self, failed=self.show_problem)
 
     def _export(self) -> None:
-        month = date.fromisoformat(self._month.currentData()) if self._month.currentData() else None
-        dialog = ExportDialog(self._workspace, self, month=month)
+        dialog = ExportDialog(self._workspace, self, month=self._chosen_month)
         dialog.client.setCurrentIndex(dialog.client.findData(self._name))
         dialog.open()
 

@@ -229,13 +229,15 @@ class Composer(w.Dialog):
             case "reconnect":
                 accounts, key = self._workspace.accounts, alike[0].account_id
                 return [("Reconnect", partial(reconnect_account, self._workspace, self, accounts[key]))]
-            case "move" if problem.better_time:
-                wall = times.to_wall(problem.better_time, alike[0].zone)
-                words = f"Move to {formats.day(wall, 'ddd')} {formats.clock(wall)}"
-                always_on = [("Keep posting when off", self._go_to_link)] if self._workspace.folder else []
-                return [(words, partial(self.when.show_time, wall)), *always_on]
-            case "move" if self._workspace.folder:
-                return [("Keep posting when off", self._go_to_link)]
+            case "move":
+                ways: list[w.Action] = []
+                if problem.better_time:
+                    wall = times.to_wall(problem.better_time, alike[0].zone)
+                    words = f"Move to {formats.day(wall, 'ddd')} {formats.clock(wall)}"
+                    ways.append((words, partial(self.when.show_time, wall)))
+                if self._workspace.folder:
+                    ways.append(("Keep posting when off", self._go_to_link))
+                return ways
             case "hosting":
                 return [("Set up hosting", lambda: HostingDialog(self._workspace, self).open())]
         return []

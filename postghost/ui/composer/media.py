@@ -22,7 +22,8 @@ from postghost.ui.thumbnails import Thumbnail
 from postghost.ui.workspace import Workspace
 from postghost.ui.wrapping_row import WrappingRow
 
-_KINDS = f"Pictures, videos and PDFs ({' '.join(f'*{ending}' for ending in (*EXTENSIONS.values(), '.jpeg', '.tif'))})"
+_ENDINGS = (*EXTENSIONS.values(), ".jpeg", ".tif")
+MEDIA_FILTER = f"Pictures, videos and PDFs ({' '.join(f'*{ending}' for ending in _ENDINGS)})"
 
 
 class MediaStrip(QWidget):
@@ -60,7 +61,7 @@ class MediaStrip(QWidget):
             self._show()
 
     def browse(self) -> None:
-        pick_files(self, "Add media", _KINDS, self.add_files, many=True)
+        pick_files(self, "Add media", MEDIA_FILTER, self.add_files, many=True)
 
     def open_library(self) -> None:
         client = self._audience().client

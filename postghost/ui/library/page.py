@@ -17,6 +17,7 @@ from postghost.planner.commands.library import RemoveFromLibrary, require_few_en
 from postghost.ui import widgets as w
 from postghost.ui.actions import Actions
 from postghost.ui.composer.dialog import Composer
+from postghost.ui.composer.media import MEDIA_FILTER
 from postghost.ui.inputs import pick_files, pick_folder
 from postghost.ui.library.adding import add_files
 from postghost.ui.library.batch import BatchDialog
@@ -26,7 +27,6 @@ from postghost.ui.page import WindowPage
 from postghost.ui.workspace import Workspace
 
 _FOLDERS = "library-folders"
-_KINDS = "Media (*.jpg *.jpeg *.png *.webp *.gif *.heic *.avif *.tif *.tiff *.mp4 *.mov *.webm *.pdf)"
 
 
 class LibraryPage(WindowPage):
@@ -123,7 +123,7 @@ class LibraryPage(WindowPage):
         grid.select_rows(() if grid.selected_rows() else range(len(self.shelf.files)))
 
     def _choose_files(self) -> None:
-        pick_files(self, "Add files", _KINDS, self._add, many=True)
+        pick_files(self, "Add files", MEDIA_FILTER, self._add, many=True)
 
     def _choose_folder(self) -> None:
         """It starts beside the last one."""

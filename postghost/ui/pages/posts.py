@@ -71,7 +71,7 @@ class PostsPage(WindowPage):
         self._bulk = [
             w.button("Schedule", lambda: self._change(ScheduleDrafts, "Scheduled")),
             w.button("Add to queue", lambda: actions.queue(self.selected())),
-            w.menu_button("Reorder", QueueActions(workspace, self).for_selection(self._selected_posts)),
+            w.menu_button("Reorder", QueueActions(workspace, self).for_selection(self.table.chosen)),
             w.button("Move", lambda: MoveDialog(workspace, self, self.selected()).open()),
             w.button("Shift", lambda: ShiftDialog(workspace, self, self.selected()).open()),
             w.button("Make draft", lambda: self._change(MakeDrafts, "Made drafts of")),
@@ -118,10 +118,6 @@ class PostsPage(WindowPage):
         self.table.reload_pictures()
         self._body.setCurrentWidget(self.table if found else self._nothing)
         self._count_selected()
-
-    def _selected_posts(self) -> list[Delivery]:
-        chosen = set(self.selected())
-        return [delivery for delivery in self.model.items if delivery.id in chosen]
 
     def _query(self) -> Query:
         state, account = self.state.currentData(), self.account.currentData()
