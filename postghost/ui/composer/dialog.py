@@ -100,8 +100,8 @@ class Composer(w.Dialog):
         self.form.content.media.add_pasted(event.mimeData())
 
     def _build(self) -> None:
-        workspace, thumbnails = self._workspace, self._workspace.thumbnails
-        self.form, self.preview = PostForm(workspace, self.when.day.day()), Preview(workspace, thumbnails)
+        workspace = self._workspace
+        self.form, self.preview = PostForm(workspace, self.when.day.day()), Preview(workspace)
         problems = w.column(spacing=4)
         self._problems = ProblemList(problems, self._fixes)
         self._state, self._times = w.label("", "muted"), w.label("", "muted", wrap=True)

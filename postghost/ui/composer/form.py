@@ -91,10 +91,7 @@ class PostForm(QWidget):
         self._content_changed()
 
     def _content_changed(self) -> None:
-        for switch in (
-            self.accounts,
-            self.accounts.client,
-            self.content.bar,
-        ):  # A file lands in the tab that it was added in.
+        """The tab cannot change while a file is copied, so that it lands where it was added."""
+        for switch in (self.accounts, self.accounts.client, self.content.bar):
             switch.setEnabled(not self.content.is_copying)
         self.changed.emit()

@@ -17,7 +17,7 @@ from postghost.ui import formats, theme
 from postghost.ui import widgets as w
 from postghost.ui.composer import preview_media
 from postghost.ui.composer.counter import Counter
-from postghost.ui.thumbnails import Thumbnail, Thumbnails
+from postghost.ui.thumbnails import Thumbnail
 from postghost.ui.workspace import Workspace
 from postghost.ui.wrapping_row import WrappingRow
 
@@ -28,9 +28,9 @@ _LONGEST = 5000
 class Preview(QFrame):
     """Words change in place. The cards are built again only when their shape changes."""
 
-    def __init__(self, workspace: Workspace, source: Thumbnails) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._source = workspace, source
+        self._workspace, self._source = workspace, workspace.thumbnails
         self._reviews: Sequence[Review] = ()
         self._account_id: int | None = None
         self._picture = 0

@@ -35,7 +35,6 @@ class DetailsDialog(w.Dialog):
         self._workspace, self._actions, self._id = workspace, actions, delivery_id
         self._shown: Details | None = None
         self._media: dict[int, tuple[Attachment, ...]] = {}  # of each part of its thread
-        self._thumbnails = workspace.thumbnails
         self._body, self._buttons = w.column(spacing=10, margins=(22, 20, 22, 14)), WrappingRow()
         foot = w.row(w.growing(w.frame(self._buttons)), w.button("Close", self.reject), margins=(22, 12, 22, 14))
         self.setLayout(w.column(w.growing(w.scrolling(self._body)), w.frame(foot, "foot"), spacing=0))
@@ -116,7 +115,7 @@ class DetailsDialog(w.Dialog):
     def _pictures(self, media: Sequence[Attachment], side: int) -> list[w.Part]:
         pictures = WrappingRow()
         for item in media:
-            picture = Thumbnail(self._thumbnails, item)
+            picture = Thumbnail(self._workspace.thumbnails, item)
             picture.setFixedSize(side, side)
             picture.setToolTip(formats.tooltip(f"{item.name}\n{item.alt or 'No alt text'}"))
             pictures.addWidget(picture)

@@ -76,7 +76,8 @@ class AlertList(Section):
 class Heartbeat(Section):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._address = _secret_line("Heartbeat address", "")
+        self._address = w.line_edit("Heartbeat address")
+        self._address.setEchoMode(QLineEdit.EchoMode.PasswordEchoOnEdit)
         self._address.returnPressed.connect(self._save)
         test = partial(self.do, TryHeartbeat(), "The monitor answered.")
         remove = partial(self.do, ChangeSettings({"heartbeat.url": None}), "Removed.")
@@ -129,9 +130,3 @@ class ApiSwitch(Section):
             self.workspace.told.emit("Copied. Whoever has it can post as you.", False)
 
         self.workspace.run(EnsureApiToken(), then=copy)
-
-
-def _secret_line(name: str, placeholder: str) -> QLineEdit:
-    line = w.line_edit(name, placeholder=placeholder)
-    line.setEchoMode(QLineEdit.EchoMode.PasswordEchoOnEdit)
-    return line

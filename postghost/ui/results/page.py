@@ -52,7 +52,6 @@ class ResultsPage(WindowPage):
         self._export = w.button("Export CSV", self._choose_file)
         self._read.hide()
         self._export.setEnabled(False)
-        self.buttons = w.row(self._month, self._export)
 
         self._hint, self._tiles = w.column(), w.row(spacing=_GAP)
         self._cards = (
@@ -70,7 +69,8 @@ class ResultsPage(WindowPage):
         self._body = QStackedWidget()
         self._body.addWidget(w.frame(self._nothing))
         self._body.addWidget(self._scrolled)
-        head = w.row(w.label("Results", "title"), 10, self._freshness, self._read, w.STRETCH, self.buttons)
+        buttons = w.row(self._month, self._export)
+        head = w.row(w.label("Results", "title"), 10, self._freshness, self._read, w.STRETCH, buttons)
         self.setLayout(w.column(head, w.growing(self._body), spacing=_GAP, margins=w.PAGE_MARGINS))
         self.setFocusProxy(self._month)
         workspace.watcher.status_changed.connect(self._show_freshness)
