@@ -17,11 +17,13 @@ from postghost.ui.composer.boxes import ExactBox
 from postghost.ui.composer.crop import CropDialog
 from postghost.ui.composer.tiles import Tile
 from postghost.ui.inputs import pick_files
+from postghost.ui.library.picker import LibraryPicker
 from postghost.ui.thumbnails import Thumbnail
 from postghost.ui.workspace import Workspace
 from postghost.ui.wrapping_row import WrappingRow
 
-_KINDS = f"Pictures, videos and PDFs ({' '.join(f'*{ending}' for ending in (*EXTENSIONS.values(), '.jpeg', '.tif'))})"
+_ENDINGS = (*EXTENSIONS.values(), ".jpeg", ".tif")
+MEDIA_FILTER = f"Pictures, videos and PDFs ({' '.join(f'*{ending}' for ending in _ENDINGS)})"
 
 
 class MediaStrip(QWidget):
@@ -59,11 +61,9 @@ class MediaStrip(QWidget):
             self._show()
 
     def browse(self) -> None:
-        pick_files(self, "Add media", _KINDS, self.add_files, many=True)
+        pick_files(self, "Add media", MEDIA_FILTER, self.add_files, many=True)
 
     def open_library(self) -> None:
-        from postghost.ui.library.picker import LibraryPicker
-
         client = self._audience().client
         LibraryPicker(self._workspace, self, lambda chosen: self._change_to([*self.items, *chosen]), client).open()
 
