@@ -45,7 +45,7 @@ def refusal(error: Exception) -> Response:
         case PostGhostError():
             return _response(503, str(error))
         case OSError():
-            return _response(503, f"{error.strerror}.")
+            return _response(503, f"{error.strerror or error}.")
     log.error("A request to the API failed", exc_info=error)
     return _response(500, f"An error inside PostGhost ({type(error).__name__}). See the log.")
 

@@ -35,6 +35,11 @@ def find_links(text: str, *, bare: bool = False) -> list[tuple[int, int]]:
     return [(link.index, link.last_index) for link in found if link.schema in schemes]
 
 
+def load_finder() -> None:
+    """For a background thread, so that the first link that is typed does not stall the window."""
+    find_links("example.com", bare=True)
+
+
 def full_address(link: str) -> str:
     return link if _SCHEME.match(link) else f"https://{link}"
 

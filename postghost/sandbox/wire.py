@@ -10,7 +10,8 @@ from email.message import Message
 from email.parser import BytesParser
 from email.policy import HTTP
 from functools import cached_property
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
@@ -77,7 +78,7 @@ class Wire:
 
     def __init__(self, answer: Callable[[Request], Response | None]) -> None:
         self._answer = answer
-        self._server: ThreadingHTTPServer | None = None
+        self._server: ThreadingTCPServer | None = None
         self._connections: set[socket.socket] = set()
         self._placeholder = _reserve(0)  # Keeps the port ours while the server is down.
         self.port: int = self._placeholder.getsockname()[1]
@@ -143,7 +144,10 @@ class Wire:
         return Handler
 
 
-class _Server(ThreadingHTTPServer):
+class _Server(ThreadingTCPServer):
+    """Not an HTTPServer, which first looks up this computer's name, and so can stall on macOS."""
+
+    allow_reuse_address = daemon_threads = True
     request_queue_size = 128
     block_on_close = False
 

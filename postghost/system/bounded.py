@@ -32,4 +32,5 @@ def succeeds(*arguments: str, memory: int, seconds: float) -> bool:
         for process in family:
             with suppress(psutil.Error):
                 process.kill()
+        psutil.wait_procs(family[1:], timeout=5)  # Until then, Windows keeps their files open.
     return child.wait() == 0

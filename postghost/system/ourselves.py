@@ -1,6 +1,7 @@
 """How to start this same PostGhost again, installed or frozen."""
 
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,11 @@ def command(*arguments: str, windowed: bool = False) -> list[str]:
     if windowed and (twin := program.with_name(f"{program.stem}w.exe")).exists():
         program = twin
     return [str(program), *([] if getattr(sys, "frozen", False) else ["-m", "postghost"]), *arguments]
+
+
+def as_argument(text: str) -> str:
+    """As the user must type it in a terminal."""
+    return subprocess.list2cmdline([text]) if sys.platform == "win32" else shlex.quote(text)
 
 
 def start_another(*arguments: str) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QComboBox
 
 from postghost.domain.accounts import COLOURS, Account, by_client
-from postghost.ui import glyphs, theme
+from postghost.ui import formats, glyphs, theme
 from postghost.ui.workspace import Workspace
 
 _BADGE = 20
@@ -60,7 +60,7 @@ class ClientSwitch(QComboBox):
         self._groups: list[ClientGroup] = []
         self._remembered = workspace.filters.client = workspace.planner.device.memory.recall("client")
         self.setAccessibleName("Client")
-        self.setToolTip("Show one client, or all (Ctrl+K)")
+        self.setToolTip(formats.keys("Show one client, or all (Ctrl+K)"))
         self.setProperty("role", "switch")
         self.setIconSize(QSize(_BADGE, _BADGE))
         self.setMaxVisibleItems(16)

@@ -1,6 +1,7 @@
 """Times in the user's locale, and states in plain words."""
 
 import html
+import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
@@ -12,6 +13,7 @@ from postghost.domain.compositions import Saved
 from postghost.domain.posts import Delivery, Outcome, State
 from postghost.domain.preparation import Stage
 from postghost.domain.text import counted
+from postghost.system import macos
 
 DAY_FORMAT = "ddd d MMM yyyy"
 
@@ -117,3 +119,13 @@ def with_warnings(said: str, warnings: Sequence[str]) -> str:
     """As many as a passing message can hold."""
     shown, rest = warnings[:3], warnings[3:]
     return " ".join([said, *shown, *([f"And {len(rest):,} more."] if rest else [])])
+
+
+def keys(words: str) -> str:
+    """Qt gives a Mac's Command key the part of Ctrl."""
+    return words.replace("Ctrl", "Cmd") if macos.is_here() else words
+
+
+def for_file_name(name: str) -> str:
+    """Without what Windows forbids in one."""
+    return " ".join(re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", name).split())[:60].strip(" .")

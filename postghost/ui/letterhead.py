@@ -10,7 +10,7 @@ from postghost.planner.commands.settings import ChangeSettings
 from postghost.ui import theme
 from postghost.ui import widgets as w
 from postghost.ui.inputs import pick_files
-from postghost.ui.pages.unattended import Section
+from postghost.ui.pages.section import Section
 from postghost.ui.workspace import Workspace
 
 _KINDS = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.heic *.avif *.tif *.tiff)"

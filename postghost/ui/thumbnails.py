@@ -94,3 +94,9 @@ class Thumbnail(QWidget):
             paint_cover(painter, QRectF(self.rect()), image, self._item, 8)
             if self._badge:
                 paint_badge(painter, QRectF(self.width() - 42, 6, 36, 18), self._badge)
+
+
+def fitted(size: QSizeF, room: QRectF) -> QRectF:
+    box = QRectF(QPointF(), size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    box.moveCenter(room.center())
+    return box

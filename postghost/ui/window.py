@@ -168,14 +168,17 @@ class Window(QMainWindow):
             from postghost.ui.results.page import ResultsPage
 
             return ResultsPage(*parts)
-        from postghost.ui.pages import accounts, attention, posts, settings, welcome
+        if name == "Welcome":
+            from postghost.ui.pages.welcome import welcome
+
+            return welcome(*parts)
+        from postghost.ui.pages import accounts, attention, posts, settings
 
         if name == "Settings":
             page = settings.SettingsPage(*parts)
             page.appearance_changed.connect(self.set_appearance)
             return page
         builders: dict[str, Callable[[Workspace, Actions], QWidget]] = {
-            "Welcome": welcome.welcome,
             "Posts": posts.PostsPage,
             "Needs attention": attention.AttentionPage,
             "Accounts": accounts.AccountsPage,

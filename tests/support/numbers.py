@@ -4,9 +4,10 @@ from postghost.domain.numbers import Figures, Metric
 from postghost.networks import registry
 from postghost.networks.base import Destination
 from postghost.planner.commands.numbers import RefreshNumbers
+from postghost.planner.queries.numbers import coverage_of
 from postghost.pump.numbers.allowance import Turn
 from postghost.pump.numbers.reader import read_account
-from postghost.store import numbers, settings
+from postghost.store import accounts, numbers, settings
 
 SOME = Figures(views=900, reach=700, likes=41, comments=5, shares=3, saves=2, clicks=17)
 
@@ -44,4 +45,5 @@ def measured(world, account):
 
 
 def coverage(world, account):
-    return world.planner.numbers.coverage()[account.id]
+    with world.app.services.db.read() as tx:
+        return coverage_of(tx, accounts.get(tx, account.id))

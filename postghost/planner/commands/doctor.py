@@ -1,6 +1,5 @@
 """Checks of everything that posting depends on, each with its fix."""
 
-import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -19,7 +18,7 @@ from postghost.planner.commands.status import ReadStatus
 from postghost.planner.queries import Queries
 from postghost.planner.rules import lost_media
 from postghost.store import posts
-from postghost.system import service
+from postghost.system import ourselves, service
 from postghost.system.secrets import keyring_name
 
 _KEEP_RUNNING = ", or `postghost service install`" if service.EXISTS else ". `postghost autostart on` does so at login"
@@ -96,7 +95,7 @@ class _Doctor:
         for listed in self._plan.accounts.list():
             fault = CheckAccount(listed.id).run(self._backend)
             account, check = self._plan.accounts.get(listed.id), f"account {listed.name}"
-            reconnect = f"`postghost account reconnect {shlex.quote(account.name)}`"
+            reconnect = f"`postghost account reconnect {ourselves.as_argument(account.name)}`"
             if fault:
                 yield Finding(
                     check, "fault", fault, reconnect if account.trouble else "Check the connection and the server."
@@ -104,7 +103,9 @@ class _Doctor:
             elif account.token_ends_soon(self._plan.now()):
                 yield Finding(check, "warning", f"{account.health(self._plan.now())}.", reconnect)
             elif account.paused:
-                yield Finding(check, "warning", "Paused.", f"`postghost account resume {shlex.quote(account.name)}`")
+                yield Finding(
+                    check, "warning", "Paused.", f"`postghost account resume {ourselves.as_argument(account.name)}`"
+                )
             else:
                 yield Finding(check, "ok", f"{account.handle} answers.")
 

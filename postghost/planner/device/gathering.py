@@ -68,7 +68,7 @@ def _walk(path: Path, shown: PurePosixPath) -> Iterator[tuple[Path, PurePosixPat
             continue
         if child.name.startswith("."):
             yield LeftOut(str(inner), "It is hidden.")
-        elif child.is_symlink() and child.is_dir():  # It may lead in a circle.
+        elif child.is_dir() and child.resolve() != path.resolve() / child.name:  # A link or junction may circle.
             yield LeftOut(str(inner), "It is a link to a folder. Add that folder itself.")
         else:
             yield from _walk(child, inner)

@@ -10,7 +10,6 @@ from postghost.planner.queries.amendments import AmendmentQueries
 from postghost.planner.queries.approvals import ApprovalQueries
 from postghost.planner.queries.library import LibraryQueries
 from postghost.planner.queries.networks import NetworkQueries
-from postghost.planner.queries.numbers import NumberQueries
 from postghost.planner.queries.posts import PostQueries
 from postghost.planner.queries.profiles import ProfileQueries
 from postghost.planner.queries.settings import SettingQueries
@@ -30,7 +29,6 @@ class Queries:
         self.approvals = ApprovalQueries(db)
         self.library = LibraryQueries(db, clock)
         self.networks = NetworkQueries()
-        self.numbers = NumberQueries(db)
         self.posts = PostQueries(db, clock)
         self.profiles = ProfileQueries(db, clock)
         self.settings = SettingQueries(db)

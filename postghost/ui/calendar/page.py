@@ -22,9 +22,9 @@ from postghost.ui.calendar.board import Board
 from postghost.ui.calendar.canvas import Canvas
 from postghost.ui.calendar.cards import read_cards
 from postghost.ui.calendar.month import Month
-from postghost.ui.inputs import ZoneBox
 from postghost.ui.page import WindowPage
 from postghost.ui.workspace import Workspace
+from postghost.ui.zone_box import ZoneBox
 
 if TYPE_CHECKING:
     from postghost.ui.calendar.profile import ProfileView

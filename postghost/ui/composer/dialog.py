@@ -16,6 +16,7 @@ from postghost.domain.edits import EditConflict, Opened
 from postghost.domain.errors import BadInput
 from postghost.domain.events import Topic
 from postghost.domain.linking import Unconfirmed
+from postghost.domain.links import load_finder
 from postghost.domain.networks import Problem
 from postghost.domain.posts import BECAUSE, EDITABLE, State
 from postghost.planner.commands.base import Command
@@ -60,6 +61,7 @@ class Composer(w.Dialog):
         self._start = start.composition if isinstance(start, Opened) else start
         self._reviewer = workspace.planner.posts.reviewer()
         self._saving = self._clients_confirmed = self._may_be_saved = False
+        workspace.tasks.run(self, load_finder)
         self._review_soon = QTimer(self, singleShot=True, interval=0)
         if editing and editing.due_at:
             self.when = WhenPicker(

@@ -5,7 +5,6 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QApplication, QWidget
 
 from postghost.domain.media import Attachment
-from postghost.system import macos
 from postghost.ui import formats, theme, thumbnails
 from postghost.ui import widgets as w
 from postghost.ui.thumbnails import Size, Thumbnails
@@ -46,7 +45,7 @@ class _Face(w.Button):
         self.setAutoDefault(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName(f"Describe {item.name}")
-        key = "Cmd" if macos.is_here() else "Ctrl"
+        key = formats.keys("Ctrl")
         self.setToolTip(formats.tooltip(f"{item.name}\nClick for alt text. Drag, or {key} and an arrow key, to move."))
         self.clicked.connect(tile.described)
 

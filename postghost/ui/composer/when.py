@@ -11,8 +11,9 @@ from postghost.domain.compositions import Review
 from postghost.domain.errors import BadInput
 from postghost.ui import formats
 from postghost.ui import widgets as w
-from postghost.ui.inputs import ClockEdit, DayEdit, ZoneBox
+from postghost.ui.inputs import ClockEdit, DayEdit
 from postghost.ui.workspace import Workspace
+from postghost.ui.zone_box import ZoneBox
 
 
 def first_free_hour(workspace: Workspace, day: date | None, zones: Sequence[str] = ()) -> datetime:

@@ -22,8 +22,8 @@ from postghost.ui import widgets as w
 from postghost.ui.dialogs.account import client_box
 from postghost.ui.dialogs.checklist import Checklist, Findings
 from postghost.ui.dialogs.sign_in_form import LABEL_WIDTH, SignInForm
-from postghost.ui.inputs import ZoneBox
 from postghost.ui.workspace import Workspace
+from postghost.ui.zone_box import ZoneBox
 
 
 def choose_network(workspace: Workspace, parent: QWidget) -> None:

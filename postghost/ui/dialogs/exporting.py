@@ -1,6 +1,5 @@
 """Exporting: a month for a client to approve, its report, a spreadsheet, or a calendar file."""
 
-import re
 import threading
 from datetime import date
 from pathlib import Path
@@ -72,7 +71,7 @@ class ExportDialog(w.Dialog):
 
     def _choose_file(self) -> None:
         self._sender.save_name()
-        kind, client = self.kind.currentData(), re.sub(r"\W+", " ", self.client.currentData() or "Posts")[:60].strip()
+        kind, client = self.kind.currentData(), formats.for_file_name(self.client.currentData() or "") or "Posts"
         name = " ".join(filter(None, [client, "report" * (kind == REPORT), (self.month.currentData() or "")[:7]]))
         pick_target(self, "Export", f"{name}.{'pdf' if kind in _PDFS else kind}", self._write)
 

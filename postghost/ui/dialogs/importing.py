@@ -19,9 +19,10 @@ from postghost.ui import widgets as w
 from postghost.ui.composer.accounts import AccountToggles
 from postghost.ui.dialogs.sheet_forms import FITS, ask_about_row, edit_row, map_columns
 from postghost.ui.dialogs.sheet_table import SheetRows
-from postghost.ui.inputs import ZoneBox, pick_files
+from postghost.ui.inputs import pick_files
 from postghost.ui.tasks import Cancelled
 from postghost.ui.workspace import Workspace
+from postghost.ui.zone_box import ZoneBox
 
 T = TypeVar("T")
 

@@ -1,6 +1,6 @@
 """The rows of an import's preview, each with its first picture as it would be sent."""
 
-from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter, QPixmap
 
 from postghost.domain.imports import Fate
@@ -8,7 +8,7 @@ from postghost.planner.device.importing import Item
 from postghost.ui import formats, glyphs, theme
 from postghost.ui.inputs import table
 from postghost.ui.rows import Column, Rows
-from postghost.ui.thumbnails import Size, paint_cover
+from postghost.ui.thumbnails import Size, fitted, paint_cover
 from postghost.ui.workspace import Workspace
 
 _SIDE = 32
@@ -50,8 +50,7 @@ class SheetRows:
         image = self._workspace.thumbnails.get(shown.item, shown.rules, self.view, Size.SMALL)
 
         def paint(painter: QPainter, box: QRectF) -> None:
-            shape = QRectF(box.topLeft(), QSizeF(shown.ratio, 1).scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio))
-            shape.moveCenter(box.center())
+            shape = fitted(QSizeF(shown.ratio, 1), box)
             paint_cover(painter, shape, image, shown.item, 3)
 
         return glyphs.pixmap(_SIDE, paint)

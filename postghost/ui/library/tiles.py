@@ -22,7 +22,7 @@ from postghost.domain.media import Attachment, PictureRules
 from postghost.ui import formats, theme
 from postghost.ui.clients import ClientGroup
 from postghost.ui.rows import Index
-from postghost.ui.thumbnails import Size, Thumbnails, paint_cover
+from postghost.ui.thumbnails import Size, Thumbnails, fitted, paint_cover
 
 _GAP = 6  # around a picture, where the marks of selection and focus go
 _RADIUS, _BADGE = 8, 20
@@ -146,12 +146,6 @@ class _TilePainter(QStyledItemDelegate):
         _paint_line(painter, line, tile.title, 9.5, colours.text)
         _paint_line(painter, line.translated(0, line.height()), tile.note, 8.5, tile.note_colour)
         painter.restore()
-
-
-def fitted(size: QSizeF, room: QRectF) -> QRectF:
-    box = QRectF(QPointF(), size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
-    box.moveCenter(room.center())
-    return box
 
 
 def _paint_line(painter: QPainter, box: QRectF, words: str, points: float, colour: str) -> None:

@@ -5,8 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from postghost.domain.media import Attachment, PictureRules
-from postghost.ui.library.tiles import fitted
-from postghost.ui.thumbnails import Thumbnails, paint_cover
+from postghost.ui.thumbnails import Thumbnails, fitted, paint_cover
 
 
 class WholePicture(QWidget):

@@ -14,7 +14,7 @@ from postghost.planner.commands.settings import ChangeSettings
 from postghost.ui import widgets as w
 from postghost.ui.address_line import AddressLine
 from postghost.ui.link.sections import DeviceList
-from postghost.ui.pages.unattended import Section
+from postghost.ui.pages.section import Section
 from postghost.ui.workspace import Workspace
 
 

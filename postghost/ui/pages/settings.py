@@ -12,7 +12,6 @@ from postghost.domain.plain_words import SETTING_NAMES
 from postghost.domain.settings import SETTINGS
 from postghost.domain.times import parse_duration, spell_duration
 from postghost.planner.commands.settings import ChangeSettings
-from postghost.system import macos
 from postghost.ui import formats
 from postghost.ui import widgets as w
 from postghost.ui.actions import Actions
@@ -22,7 +21,8 @@ from postghost.ui.link.sections import LinkedPlan, Serving
 from postghost.ui.link.words import KEEP_POSTING
 from postghost.ui.page import WindowPage
 from postghost.ui.pages.phone import PhoneAndClients
-from postghost.ui.pages.unattended import AlertList, ApiSwitch, Heartbeat, Section, StartAtLogin
+from postghost.ui.pages.section import Section
+from postghost.ui.pages.unattended import AlertList, ApiSwitch, Heartbeat, StartAtLogin
 from postghost.ui.sidebar import PAGES
 from postghost.ui.workspace import Workspace
 
@@ -67,7 +67,7 @@ def _keys(caption: str, meanings: dict[str, str]) -> QWidget:
     table = QGridLayout()
     table.setHorizontalSpacing(16)
     for line, (key, meaning) in enumerate(meanings.items()):
-        table.addWidget(w.label(key.replace("Ctrl", "Cmd") if macos.is_here() else key), line, 0)
+        table.addWidget(w.label(formats.keys(key)), line, 0)
         table.addWidget(w.label(meaning, "muted"), line, 1)
     table.setColumnStretch(1, 1)
     return w.growing(w.frame(w.column(w.label(caption, "caption"), table)))

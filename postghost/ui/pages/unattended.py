@@ -1,36 +1,18 @@
 """The part of Settings for when nobody is looking: start at login, alerts, the heartbeat and the API."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
 
 from postghost.domain.alerts import Alert
 from postghost.planner.commands.alerts import RemoveAlert, TryAlert, TryHeartbeat
-from postghost.planner.commands.base import Command
 from postghost.planner.commands.settings import ChangeSettings, EnsureApiToken
 from postghost.ui import widgets as w
 from postghost.ui.dialogs.alert import AlertDialog
+from postghost.ui.pages.section import Section
 from postghost.ui.workspace import Workspace
 
 _USUAL_PORT = "8787"
-
-
-class Section(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self.workspace, self.planner = workspace, workspace.planner
-
-    def refresh(self) -> None:
-        raise NotImplementedError
-
-    def do(self, command: Command[Any], said: str, then: Callable[[], object] = lambda: None) -> None:
-        self.workspace.run(command, said, then=lambda _: then(), owner=self, failed=self.show_failure)
-
-    def show_failure(self, error: Exception) -> None:
-        self.workspace.failed.emit(error)
-        self.refresh()
 
 
 class StartAtLogin(Section):

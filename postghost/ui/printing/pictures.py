@@ -14,7 +14,7 @@ from postghost.ui.printing import boxes
 from postghost.ui.printing.boxes import Box
 from postghost.ui.printing.typesetting import SMALL, Style, Typesetter
 from postghost.ui.theme import LIGHT
-from postghost.ui.thumbnails import paint_play_mark
+from postghost.ui.thumbnails import fitted, paint_play_mark
 
 _DENSITY = 2.5  # 240 pixels an inch
 _ROOM_FOR_WORDS = 60
@@ -77,8 +77,7 @@ class Pictures:
 
 
 def _paint_rounded(painter: QPainter, image: QImage, room: QRectF, radius: float) -> None:
-    box = QRectF(QPointF(), QSizeF(image.size()).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
-    box.moveCenter(room.center())
+    box = fitted(QSizeF(image.size()), room)
     shape = QPainterPath()
     shape.addRoundedRect(box, radius, radius)
     painter.setClipPath(shape)

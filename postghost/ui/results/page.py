@@ -1,6 +1,5 @@
 """The Results page: how a month went for the accounts in view."""
 
-import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import partial
@@ -196,7 +195,7 @@ class ResultsPage(WindowPage):
             work = partial(workspace.planner.device.exporter.results_csv, results, target)
             workspace.tasks.run(self, work, lambda _: workspace.told.emit(f"Exported to {target.name}.", False))
 
-        client = re.sub(r"\W+", " ", workspace.filters.client or "")[:60]
+        client = formats.for_file_name(workspace.filters.client or "")
         name = f"{client} results {results.period.month:%Y-%m}.csv".strip()
         pick_target(self, "Export results", name, write)
 
