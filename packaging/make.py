@@ -1,4 +1,4 @@
-"""Builds the wheel, the sdist, the frozen program and, on Debian and Ubuntu, the .deb. All go to dist/."""
+"""Builds the wheel, the sdist, the frozen program and its .deb or Windows installer. All go to dist/."""
 
 import shutil
 import subprocess
@@ -6,6 +6,8 @@ import sys
 import tempfile
 import venv
 from pathlib import Path
+
+from installer import build_installer
 
 ROOT = Path(__file__).resolve().parent.parent
 DIST = ROOT / "dist"
@@ -90,6 +92,8 @@ def main() -> None:
         version = freeze(Path(scratch))
         if sys.platform == "linux" and shutil.which("dpkg-shlibdeps"):
             build_deb(Path(scratch), version)
+        if sys.platform == "win32" and shutil.which("makensis"):
+            build_installer(DIST / "postghost", version)
     print("Built:", *(path.name for path in sorted(DIST.iterdir())), sep="\n  dist/")
 
 

@@ -10,7 +10,7 @@ from tests.support.sealing import seal
 from tests.support.world import World
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
-collect_ignore = [] if sys.platform == "linux" else ["real"]
+collect_ignore = [] if sys.platform == "linux" else ["real", "windows"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

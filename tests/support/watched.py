@@ -59,7 +59,7 @@ def write_map():
     write_text(Path(os.environ["POSTGHOST_MAP"]), json.dumps(seen))
 
 
-class Watched(QApplication):
+class Watched(launch.Application):
     def exec(self):
         timer = QTimer(interval=100)
         timer.timeout.connect(write_map)
@@ -68,5 +68,5 @@ class Watched(QApplication):
 
 
 if __name__ == "__main__":
-    launch.QApplication = Watched
+    launch.Application = Watched
     main()

@@ -12,63 +12,63 @@ from tests.servers import cache
 
 ROOT = Path(__file__).parents[2]
 FOLDER = cache.CACHE / "wine"
-PYTHON, SOURCE = FOLDER / "python", FOLDER / "source"
-_SYSTEM = FOLDER / "prefix/drive_c/windows/system32"
+PYTHON, SOURCE, DRIVE = FOLDER / "python", FOLDER / "source", FOLDER / "prefix/drive_c"
 _NEEDS = ("micromamba", "wine", "x86_64-w64-mingw32-gcc")
 _UI_SETTINGS = r"HKLM\Software\Microsoft\WindowsRuntime\ActivatableClassId\Windows.UI.ViewManagement.UISettings"
 _DEBUGGER = r"HKLM\Software\Microsoft\Windows NT\CurrentVersion\AeDebug"
 # pip reads markers for this machine, so what only Windows needs is named. Later Qts need a DLL that Wine 8 lacks.
 _FOR_WINDOWS = ("colorama", "pefile", "pyinstaller", "pywin32", "pywin32-ctypes", "PySide6-Essentials==6.8.*")
-_ONLY_HERE = ("import-linter", "jeepney", "mypy", "pyobjc", "ruff", "types-")
+_NOT_FOR_WINDOWS = ("import-linter", "jeepney", "mypy", "pyobjc", "ruff", "types-")
 
 
 def windows_path(path):
     return "Z:" + str(path).replace("/", "\\")
 
 
-def environment(base=None):
-    return dict(os.environ if base is None else base) | {
-        "WINEPREFIX": str(FOLDER / "prefix"),
+def environment(**more):
+    """Nothing in it leads to the user's home folder or desktop."""
+    return {
+        "PATH": os.environ["PATH"],
+        "HOME": str(FOLDER),
+        "LC_ALL": "C.UTF-8",  # Wine reads file names and arguments by it.
+        "TZ": "UTC",
+        "WINEPREFIX": str(DRIVE.parent),
         "WINEDEBUG": "-all",
         "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
-        "WINEPATH": ";".join(map(windows_path, (PYTHON, PYTHON / "Library/bin"))),
-        "PYTHONDONTWRITEBYTECODE": "",
-        "PYTHONPYCACHEPREFIX": windows_path(FOLDER / "compiled"),
-        "LC_ALL": "C.UTF-8",  # Wine reads file names and arguments by it.
-    }
+    } | more
+
+
+def python_environment(**more):
+    paths = ";".join(map(windows_path, (PYTHON, PYTHON / "Library/bin")))
+    return environment(WINEPATH=paths, PYTHONPYCACHEPREFIX=windows_path(FOLDER / "compiled"), **more)
 
 
 def python(*arguments):
     return ["wine", PYTHON / "python.exe", *arguments]
 
 
-def run(*command, env=None):
-    """Through a pipe, since Windows' Python cannot start on a handle that Wine takes for a broken console."""
-    options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(command, cwd=SOURCE if SOURCE.exists() else None, env=environment(env), **options) as child:
-        relay = subprocess.Popen(["cat"], stdin=child.stdout)
+def run_python(*arguments):
+    """Its output goes through a pipe, since Windows' Python cannot start on a file that Wine takes for a console."""
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    child = subprocess.Popen(python(*arguments), cwd=SOURCE, env=python_environment(), **streams)
+    with child, cache.process(["cat"], stdin=child.stdout) as relay:
         child.wait()
         with suppress(subprocess.TimeoutExpired):  # Wine's own services keep the pipe open.
             relay.wait(0.5)
-        relay.kill()
     if child.returncode:
         sys.exit(child.returncode)
+
+
+def shut_down():
+    """All that runs in this prefix. Wine chooses its display as it starts."""
+    for option in ("--kill", "--wait"):
+        subprocess.run(["wineserver", option], env=environment())
 
 
 def install():
     cache.install_once(FOLDER, _NEEDS, _build)
     _install_libraries()
-    copy_checkout()
-
-
-def copy_checkout():
-    """Laid out as a wheel would be, and with compiled files of its own."""
-    for name, place in {"postghost": "", "resources": "postghost", "tests": "", "docs": "", "packaging": ""}.items():
-        shutil.rmtree(SOURCE / place / name, ignore_errors=True)
-        shutil.copytree(ROOT / name, SOURCE / place / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "dev.py"):
-        shutil.copy(ROOT / name, SOURCE)
-    (PYTHON / "Lib/site-packages/postghost.pth").write_text(windows_path(SOURCE))
+    _copy_checkout()
 
 
 def _build(scratch):
@@ -83,34 +83,40 @@ def _build(scratch):
         ("wineserver", "-w"),
     ):
         subprocess.run(command, env=environment(), check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    # Libraries written in Rust import ProcessPrng, which Wine 8 lacks too.
-    (exports := scratch / "random.def").write_text(
-        "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
-    )
-    for command in (
-        ("x86_64-w64-mingw32-ld", "--shared", "-e", "0", exports, "-o", _SYSTEM / "bcryptprimitives.dll"),
-        (
-            "x86_64-w64-mingw32-gcc",
-            "-shared",
-            Path(__file__).with_name("uisettings.c"),
-            "-o",
-            _SYSTEM / "uisettings.dll",
-        ),
+    _add_missing_libraries(scratch, DRIVE / "windows/system32")
+
+
+def _add_missing_libraries(scratch, system):
+    """Wine 8 lacks UISettings, and the ProcessPrng that libraries written in Rust import."""
+    exports = scratch / "random.def"
+    exports.write_text("LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
+    for tool, *arguments in (
+        ("ld", "--shared", "-e", "0", exports, "-o", system / "bcryptprimitives.dll"),
+        ("gcc", "-shared", Path(__file__).with_name("uisettings.c"), "-o", system / "uisettings.dll"),
     ):
-        subprocess.run(command, check=True)
+        subprocess.run([f"x86_64-w64-mingw32-{tool}", *arguments], check=True)
 
 
 def _install_libraries():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     named = [*project["dependencies"], *project["optional-dependencies"]["dev"]]
-    wanted = [*(name for name in named if not name.startswith(_ONLY_HERE)), *_FOR_WINDOWS]
+    wanted = [*(name for name in named if not name.startswith(_NOT_FOR_WINDOWS)), *_FOR_WINDOWS]
     stamp, target = FOLDER / "libraries", PYTHON / "Lib/site-packages"
     if stamp.exists() and stamp.read_text().splitlines() == wanted:
         return
     print("Installing the libraries' wheels for Windows", flush=True)
     shutil.rmtree(target)
-    options = ("--target", target, "--platform", "win_amd64", "--python-version", "3.11", "--only-binary", ":all:")
-    subprocess.run(
-        [sys.executable, "-m", "pip", "install", "-q", "--disable-pip-version-check", *options, *wanted], check=True
-    )
+    wheels = ("--platform", "win_amd64", "--python-version", "3.11", "--only-binary", ":all:", "--no-compile")
+    subprocess.run([sys.executable, "-m", "pip", "install", "-qq", "--target", target, *wheels, *wanted], check=True)
     stamp.write_text("\n".join(wanted))
+
+
+def _copy_checkout():
+    """With the resources inside the package, as a wheel has them."""
+    shutil.rmtree(SOURCE, ignore_errors=True)
+    places = {name: name for name in ("postghost", "resources", "tests", "docs", "packaging", ".github")}
+    for place, name in (places | {"postghost/resources": "resources"}).items():
+        shutil.copytree(ROOT / name, SOURCE / place, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "dev.py"):
+        shutil.copy(ROOT / name, SOURCE)
+    (PYTHON / "Lib/site-packages/postghost.pth").write_text(windows_path(SOURCE))

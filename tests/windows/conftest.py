@@ -1,0 +1,3 @@
+from tests.real.conftest import desktop, world
+
+__all__ = ["desktop", "world"]
