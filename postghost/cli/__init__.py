@@ -51,11 +51,12 @@ _COMMANDS = {
     "unlink": ("linking:unlink", "Stop using the always-on machine."),
     "web": ("web:web", "Sign a phone in to its page."),
 }
+SUMMARIES = {name: summary for name, (_, summary) in _COMMANDS.items() if summary}
 
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name, (_, summary) in _COMMANDS.items() if summary]
+        return list(SUMMARIES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
@@ -67,7 +68,7 @@ class _LazyGroup(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items() if summary])
+            formatter.write_dl(list(SUMMARIES.items()))
 
 
 @click.group(cls=_LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})

@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
+from postghost.cli.arguments import named_or_all, names_argument
 from postghost.cli.context import Context, json_option, options, pairs, read_secret, secret_option
-from postghost.cli.output import note, print_json, print_table, say
+from postghost.cli.output import note, print_json, print_table, say, warn
 from postghost.domain.accounts import Account, twin_warning
 from postghost.domain.errors import BadInput, PostGhostError
 from postghost.domain.networks import Browser, ConnectForm, NetworkSpec
@@ -72,8 +73,7 @@ def add(context: Context, /, network: str, name: str, zone: str, client: str, as
         print_json(account_record(added))
     else:
         say(f"{'Added' if shortfalls else 'Connected'} {added.name}: {added.handle} on {spec.name}, in {added.zone}.")
-    for warning in filter(None, [*shortfalls, twin_warning(added, context.planner.accounts.list())]):
-        note(f"Warning: {warning}")
+    warn(*filter(None, [*shortfalls, twin_warning(added, context.planner.accounts.list())]))
 
 
 def _shortfalls(context: Context, connected: Account) -> list[str]:
@@ -99,8 +99,7 @@ def reconnect(context: Context, /, name: str, resend: bool, **form: Any) -> None
     found = planner.accounts.named(name)
     planner.device.sign_in.reconnect(found.id, _form(planner.networks.get(found.network), **form), Browser(_show_page))
     say(f"Reconnected {found.name}.")
-    for warning in _shortfalls(context, found):
-        note(f"Warning: {warning}")
+    warn(*_shortfalls(context, found))
     if stopped := [delivery.id for delivery in planner.accounts.stopped_by_token(found.id)]:
         offer = f"{counted(len(stopped), 'post')} failed for want of a token ({', '.join(map(str, stopped))})."
         if resend or (sys.stdin.isatty() and click.confirm(f"{offer} Resend now?", err=True)):
@@ -147,13 +146,13 @@ def networks(context: Context) -> None:
 
 
 @account.command()
-@click.argument("names", nargs=-1)
+@names_argument
 @json_option
 @click.pass_obj
 def check(context: Context, names: Sequence[str], as_json: bool) -> None:
     """Prove that accounts still work; all of them by default."""
     planner = context.planner
-    chosen = [planner.accounts.named(name) for name in names] or planner.accounts.list()
+    chosen = named_or_all(planner, names)
     results = {one.name: planner.run(CheckAccount(one.id)) for one in chosen}
     if as_json:
         print_json([{"name": name, "ok": fault is None, "reason": fault} for name, fault in results.items()])
@@ -165,13 +164,13 @@ def check(context: Context, names: Sequence[str], as_json: bool) -> None:
 
 
 @account.command("test")
-@click.argument("names", nargs=-1)
+@names_argument
 @json_option
 @click.pass_obj
 def test_(context: Context, names: Sequence[str], as_json: bool) -> None:
     """Prove, with nothing visible, that accounts can post a picture; all of them by default."""
     planner = context.planner
-    chosen = [planner.accounts.named(name) for name in names] or planner.accounts.list()
+    chosen = named_or_all(planner, names)
     results = [(one.name, check) for one in chosen for check in planner.run(TryAccount(one.id))]
     if as_json:
         print_json(
@@ -201,7 +200,7 @@ def edit(context: Context, /, name: str, new_name: str | None, **changes: Any) -
 def pause(context: Context, name: str) -> None:
     """Stop sending to one account."""
     context.planner.run(Pause([context.planner.accounts.named(name).id]))
-    say("Paused. What comes due during the pause will be missed.")
+    say_paused()
 
 
 @account.command()
@@ -210,6 +209,10 @@ def pause(context: Context, name: str) -> None:
 def resume(context: Context, name: str) -> None:
     """Send to one account again."""
     say_resumed(context.planner.run(Resume([context.planner.accounts.named(name).id])))
+
+
+def say_paused() -> None:
+    say("Paused. What comes due during the pause will be missed.")
 
 
 def say_resumed(missed: int) -> None:
@@ -223,7 +226,7 @@ def say_resumed(missed: int) -> None:
 def remove(context: Context, name: str) -> None:
     """Remove an account, its secret and its posts. What is published stays on the network."""
     planner = context.planner
-    found: Account = planner.accounts.named(name)
+    found = planner.accounts.named(name)
     posts = counted(planner.posts.count(Query(account_ids=frozenset({found.id}))), "post")
     if sys.stdin.isatty():
         click.confirm(f"Remove {found.name} and its {posts}?", abort=True, err=True)

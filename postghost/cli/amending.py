@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import click
 
-from postghost.cli.context import Context, json_option, read_stdin
+from postghost.cli.arguments import id_argument, text_or_stdin
+from postghost.cli.context import Context, json_option
 from postghost.cli.output import note, print_deliveries, say
 from postghost.domain.amendments import Afterwards, Amendment, AmendmentState
 from postghost.domain.errors import PostGhostError
@@ -14,7 +15,7 @@ _all_option = click.option("--all", "whole", is_flag=True, help="On its other ac
 
 
 @click.command()
-@click.argument("delivery_id", metavar="ID", type=int)
+@id_argument
 @click.option("--text", required=True, help="The new text; - reads standard input.")
 @_all_option
 @json_option
@@ -24,11 +25,11 @@ def amend(context: Context, delivery_id: int, text: str, whole: bool, as_json: b
     queries = context.planner.amendments
     this, others = queries.of(delivery_id), queries.of_its_others(delivery_id) if whole else ()
     ids = _possible(delivery_id, [(other, other.cannot_amend_like(this)) for other in others])
-    _report(context, context.planner.run(AmendPost(ids, read_stdin() if text == "-" else text)), as_json)
+    _report(context, context.planner.run(AmendPost(ids, text_or_stdin(text))), as_json)
 
 
 @click.command()
-@click.argument("delivery_id", metavar="ID", type=int)
+@id_argument
 @_all_option
 @json_option
 @click.pass_obj

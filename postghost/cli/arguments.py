@@ -1,9 +1,32 @@
-"""What holds for every argument of every command."""
+"""The arguments that commands share, and what holds for every argument."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
+from postghost.cli.context import read_stdin
 from postghost.domain.errors import BadInput
 from postghost.domain.text import require_unicode
+
+if TYPE_CHECKING:
+    from postghost.domain.accounts import Account
+    from postghost.planner import Planner
+
+id_argument = click.argument("delivery_id", metavar="ID", type=int)
+ids_argument = click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
+names_argument = click.argument("names", metavar="[NAME]...", nargs=-1)
+fit_option = click.option(
+    "--fit", type=click.Choice(["crop", "pad"]), help="For pictures of a shape that a network refuses."
+)
+
+
+def text_or_stdin(text: str) -> str:
+    return read_stdin() if text == "-" else text
+
+
+def named_or_all(planner: "Planner", names: Sequence[str]) -> Sequence["Account"]:
+    return [planner.accounts.named(name) for name in names] or planner.accounts.list()
 
 
 class _Text(click.types.StringParamType):

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from postghost.cli.context import Context, json_option, read_secret, secret_option
-from postghost.cli.output import note, print_json, print_table, say
+from postghost.cli.output import print_json, print_table, say, warn
 from postghost.domain.errors import BadInput
 from postghost.domain.settings import SETTINGS, find_setting
 from postghost.planner.commands.hosting import TryHosting
@@ -39,8 +39,7 @@ def set_(context: Context, key: str, value: str | None, secret_stdin: bool) -> N
         value = read_secret("Secret", from_stdin=secret_stdin)
     elif value is None:
         raise BadInput(f"{key} needs a value.")
-    for warning in context.planner.run(ChangeSettings({key: value})):
-        note(f"Warning: {warning}")
+    warn(*context.planner.run(ChangeSettings({key: value})))
 
 
 @config.command("reset")

@@ -8,7 +8,8 @@ from typing import Any
 
 import click
 
-from postghost.cli.context import options, pairs, read_stdin
+from postghost.cli.arguments import fit_option, text_or_stdin
+from postghost.cli.context import options, pairs
 from postghost.domain.campaigns import Campaign
 from postghost.domain.errors import BadInput
 from postghost.domain.media import Attachment
@@ -33,7 +34,7 @@ content_options = options(
     zone_option,
     click.option("--media", multiple=True, type=Path, metavar="FILE", help="A picture, a video or a PDF."),
     click.option("--alt", multiple=True, metavar="TEXT", help="The nth describes the nth --media."),
-    click.option("--fit", type=click.Choice(["crop", "pad"]), help="For pictures of a shape that a network refuses."),
+    fit_option,
     click.option("--crop", multiple=True, metavar="CROP", help="For the nth --media: 4:5, WxH+LEFT+TOP or none."),
     click.option("--then", multiple=True, metavar="TEXT", help="A follow-up: a first comment or a thread's next part."),
     click.option("--then-media", multiple=True, metavar="[NAME:]N=FILE", help="For the nth follow-up; N= for none."),
@@ -54,7 +55,7 @@ content_options = options(
 def fields_from(planner: Planner, text: str | None, given: Mapping[str, Any]) -> PostFields:
     """Copies the files that the flags name into the library."""
     return PostFields(
-        text=read_stdin() if text == "-" else text,
+        text=text and text_or_stdin(text),
         to=given.get("to"),
         text_for=pairs(given["text_for"], "--text-for"),
         options=pairs(given["option"], "--option"),

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from postghost.cli.context import Context
-from postghost.cli.output import note, say
+from postghost.cli.output import say, warn
 from postghost.cli.papers import printing
 from postghost.cli.posts import filter_options, query_from
 from postghost.domain.errors import BadInput
@@ -19,10 +19,6 @@ from postghost.system.files import unused_name
 from postghost.system.signals import unwinding
 
 _FORMATS = ("csv", "ics", "pdf")
-
-
-def _warn(warning: str) -> None:
-    note(f"Warning: {warning}")
 
 
 @click.command()
@@ -49,14 +45,13 @@ def export(context: Context, /, file: Path | None, kind: str | None, month: Any,
             from postghost.ui.printing.approval import write
 
             warnings = write(planner, found, file, progress)
-        for warning in warnings:
-            _warn(warning)
+        warn(*warnings)
     else:
         if month:
             start, end = month_span(month.date(), zone)
             query = replace(query, start=start, end=end)
         exporter = planner.device.exporter
-        data = exporter.csv(query, file, _warn) if kind == "csv" else exporter.icalendar(query, file)
+        data = exporter.csv(query, file, warn) if kind == "csv" else exporter.icalendar(query, file)
         if file is None:
             return click.echo(data, nl=False)
     return say(f"Wrote {file}.")
@@ -69,8 +64,7 @@ def export(context: Context, /, file: Path | None, kind: str | None, month: Any,
 def backup(context: Context, file: Path | None) -> None:
     """Write posts, history, media and settings to one file, without secrets."""
     file = file or unused_name(Path(f"postghost-{file_stamp(context.planner.now())}.zip"))
-    for warning in context.planner.device.backups.write(file):
-        _warn(warning)
+    warn(*context.planner.device.backups.write(file))
     say(f"Wrote {file}.")
 
 
@@ -81,8 +75,7 @@ def backup(context: Context, file: Path | None) -> None:
 def restore(context: Context, file: Path) -> None:
     """Replace this folder's plan with a backup or a daily snapshot. It starts paused."""
     restored = rescue.restore(context.open_planner, context.home, file, system_clock)
-    for warning in restored.warnings:
-        _warn(warning)
+    warn(*restored.warnings)
     say(
         f"Restored, and paused. The plan that was here is kept as {restored.kept}.\n"
         "Stop PostGhost wherever the backup came from, reconnect accounts if this is another computer,\n"

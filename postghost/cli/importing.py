@@ -7,9 +7,10 @@ from typing import Any
 
 import click
 
+from postghost.cli.arguments import fit_option
 from postghost.cli.content import zone_option
 from postghost.cli.context import Context, json_option, pairs
-from postghost.cli.output import note, print_deliveries, progress_bar
+from postghost.cli.output import note, print_deliveries, progress_bar, warn
 from postghost.cli.posts import report
 from postghost.domain.compositions import Saved
 from postghost.domain.errors import BadInput
@@ -32,7 +33,7 @@ _ANSWERS = [answer.value for answer in Answer]
 @click.option("--map", "mapping", multiple=True, metavar="MEANING=COLUMN", help="A header or number, as text=Caption.")
 @click.option("--sheet", "tab", metavar="TAB", help="The tab of a workbook, by its title or number.")
 @click.option("--time", metavar="HH:MM", help="The time of day for the rows that have only a date.")
-@click.option("--fit", type=click.Choice(["crop", "pad"]), help="For the pictures whose shape a network refuses.")
+@fit_option
 @click.option("--draft", is_flag=True, help="Bring every row in as a draft.")
 @click.option("--skip-bad", is_flag=True, help="Import the good rows although some are bad.")
 @click.option("--keep-existing", is_flag=True, help="Skip corrected rows, in place of replacing their posts.")
@@ -111,7 +112,7 @@ def _explain(preview: SheetPreview) -> None:
             note(f"Line {item.record.line}: {fate}. {_remarks(item)}".rstrip())
     if undecided := preview.undecided:
         rows = counted(len(undecided), "row")
-        note(f"Warning: {rows} could be a correction or a new post. Choose with --if-unsure update, add or skip.")
+        warn(f"{rows} could be a correction or a new post. Choose with --if-unsure update, add or skip.")
     if any(item.verdict.is_misshapen for item in preview.items):
         note(_FIT)
     if others := preview.file.other_tabs:

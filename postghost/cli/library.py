@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from postghost.cli.context import Context, json_option, read_stdin
+from postghost.cli.arguments import fit_option, text_or_stdin
+from postghost.cli.context import Context, json_option
 from postghost.cli.output import note, print_deliveries, print_json, print_table, progress_bar, say
 from postghost.cli.posts import report
 from postghost.domain.batches import Captioned, Way, compositions
@@ -98,7 +99,7 @@ def remove(context: Context, names: Sequence[str], client: str | None) -> None:
 @click.option("--to", multiple=True, required=True, metavar="NAME", help="An account to post to.")
 @click.option("--as", "way", type=click.Choice([str(way) for way in Way]), default="drafts", help="What to make.")
 @click.option("--text", default="", help="The text of every post; - reads standard input.")
-@click.option("--fit", type=click.Choice(["crop", "pad"]), help="For pictures of a shape that a network refuses.")
+@fit_option
 @click.option("--crop", default="", metavar="SHAPE", help="Crop every picture, as to 4:5.")
 @click.option("--unused", is_flag=True, help="Leave out the files that a post uses.")
 @client_option
@@ -122,7 +123,7 @@ def post(
         raise BadInput("Posts use all of these files already.")
     account_ids = list(dict.fromkeys(context.planner.accounts.named(name).id for name in to))
     items = [Captioned(shaped(file.item, Fit(fit or Fit.AS_IS), crop)) for file in files]
-    posts = compositions(items, account_ids, Way(way), read_stdin() if text == "-" else text)
+    posts = compositions(items, account_ids, Way(way), text_or_stdin(text))
     report(context, context.planner.run(PostFiles(posts)), as_json)
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 import click
 
 from postghost.cli.context import Context, json_option, read_secret, secret_option
-from postghost.cli.output import note, print_json, print_table, say
+from postghost.cli.output import note, print_json, print_table, say, warn
 from postghost.domain.addresses import is_loopback
 from postghost.domain.errors import BadInput
 from postghost.domain.times import describe, rfc3339
@@ -26,7 +26,7 @@ def pair(context: Context, address: str | None) -> None:
     click.echo(code.spelled())
     note(f"Give it to `postghost link` on the other computer, which will look for this one at {code.address}.")
     if is_loopback(f"//{code.address}"):
-        note("Warning: only this computer can reach that address. Set link.listen to 0.0.0.0:PORT, or give --address.")
+        warn("only this computer can reach that address. Set link.listen to 0.0.0.0:PORT, or give --address.")
     if not context.planner.run(HasPump()):
         note("PostGhost is not running here yet. Start `postghost run` before you use the code.")
 
@@ -99,11 +99,9 @@ def unlink(context: Context, take_back: bool, recover: bool, yes: bool) -> None:
             say("The sign-ins were only on the other machine, so reconnect each account.")
         say("Run `postghost resume`, and settle what `postghost status` lists as unknown.")
     else:
-        for warning in app.linking.unlink():
-            note(f"Warning: {warning}")
+        warn(*app.linking.unlink())
         say(f"Unlinked. The plan stays on {name}, and this computer has none.")
-    for warning in app.linking.loose_ends():
-        note(f"Warning: {warning}")
+    warn(*app.linking.loose_ends())
 
 
 def _confirm_gone(name: str) -> None:

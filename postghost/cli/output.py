@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import click
 
 from postghost.domain.progress import Progress
-from postghost.domain.text import readable
+from postghost.domain.text import first_words, readable
 
 if TYPE_CHECKING:
     from postghost.domain.posts import Delivery
@@ -42,6 +42,11 @@ def note(text: str) -> None:
     click.echo(plain(text), err=True)
 
 
+def warn(*warnings: str) -> None:
+    for warning in warnings:
+        note(f"Warning: {warning}")
+
+
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
     with click.progressbar(length=100, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
@@ -59,7 +64,6 @@ def print_table(rows: Iterable[Sequence[object]]) -> None:
 
 
 def print_deliveries(deliveries: Sequence["Delivery"], *, as_json: bool) -> None:
-    from postghost.domain.text import first_words
     from postghost.domain.times import describe
     from postghost.planner.public_json import delivery_record
 

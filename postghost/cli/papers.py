@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from postghost.cli.context import Context
-from postghost.cli.output import note, progress_bar, say
+from postghost.cli.output import progress_bar, say, warn
 from postghost.domain.errors import BadInput, PostGhostError
 from postghost.domain.months import parse_month
 from postghost.domain.progress import Progress
@@ -47,6 +47,5 @@ def report(context: Context, file: Path, client: str | None, month: str | None) 
         from postghost.ui.printing.report import write
 
         warnings = write(planner, found, file, progress)
-    for warning in warnings:
-        note(f"Warning: {warning}")
+    warn(*warnings)
     say(f"Wrote {file}.")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import click
 
+from postghost.cli.arguments import ids_argument, named_or_all, names_argument
 from postghost.cli.context import Context, json_option
 from postghost.cli.output import print_json, print_table, say
 from postghost.cli.posts import post, report
@@ -16,8 +17,6 @@ from postghost.domain.times import parse_duration
 from postghost.planner.commands.accounts import EditAccount
 from postghost.planner.commands.retrying import TryNow
 from postghost.planner.commands.timing import AddToQueue, ScheduleDrafts, Shift
-
-ids_argument = click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
 
 
 @click.group()
@@ -52,12 +51,12 @@ def _parsed(words: Sequence[str]) -> list[Slot]:
 
 
 @slot.command("list")
-@click.argument("names", nargs=-1)
+@names_argument
 @json_option
 @click.pass_obj
 def list_(context: Context, names: Sequence[str], as_json: bool) -> None:
     """List slots; of all accounts by default."""
-    chosen = [context.planner.accounts.named(name) for name in names] or context.planner.accounts.list()
+    chosen = named_or_all(context.planner, names)
     if as_json:
         print_json({account.name: [str(one) for one in account.slots] for account in chosen})
     else:

@@ -6,14 +6,15 @@ from typing import Any
 import click
 
 from postghost.cli.amending import amend, takedown
+from postghost.cli.arguments import id_argument, ids_argument
 from postghost.cli.content import content_options, fields_from, zone_option
 from postghost.cli.context import Context, json_option, options
-from postghost.cli.output import note, print_deliveries, print_json, print_table, say
+from postghost.cli.output import note, print_deliveries, print_json, print_table, say, warn
 from postghost.domain.compositions import Saved
 from postghost.domain.errors import BadInput
 from postghost.domain.posts import State
 from postghost.domain.query import Query
-from postghost.domain.text import counted, require_unicode
+from postghost.domain.text import counted
 from postghost.domain.times import describe
 from postghost.planner import Planner
 from postghost.planner.commands.posts import AddFromFields, DeletePosts, PatchPost
@@ -50,7 +51,6 @@ def query_from(
 ) -> Query:
     if unknown := [name for name in state if name.lower() not in tuple(State)]:
         raise BadInput(f"Unknown state “{unknown[0]}”. Choose from: {', '.join(State)}.")
-    require_unicode(more["tag"], more["search"])
     ids = frozenset(planner.accounts.named(name).id for name in account) or None
     if client is not None:
         of_client = frozenset(one.id for one in planner.accounts.of_client(client))
@@ -62,8 +62,7 @@ def report(context: Context, saved: Saved, as_json: bool) -> None:
     print_deliveries(saved.deliveries, as_json=as_json)
     if saved.later:
         note(f"{counted(saved.later, _LATER)} changed too.")
-    for warning in saved.warnings:
-        note(f"Warning: {warning}")
+    warn(*saved.warnings)
     if any(delivery.state == "scheduled" for delivery in saved.deliveries):
         if not context.planner.run(HasPump()):
             note("No pump is running, so nothing goes out yet. Open PostGhost, or start `postghost run`.")
@@ -108,7 +107,7 @@ def add(context: Context, /, text: str, key: str | None, as_json: bool, **given:
 
 
 @post.command()
-@click.argument("delivery_id", metavar="ID", type=int)
+@id_argument
 @click.option("--text", help="The new text; - reads standard input.")
 @content_options
 @click.option("--no-media", is_flag=True, help="Take the media off.")
@@ -137,7 +136,7 @@ def edit(
 
 
 @post.command()
-@click.argument("delivery_id", metavar="ID", type=int)
+@id_argument
 @content_options
 @all_option
 @json_option
@@ -163,7 +162,7 @@ def list_(context: Context, /, as_json: bool, **filters: Any) -> None:
 
 
 @post.command()
-@click.argument("delivery_id", metavar="ID", type=int)
+@id_argument
 @json_option
 @click.pass_obj
 def show(context: Context, delivery_id: int, as_json: bool) -> None:
@@ -201,19 +200,19 @@ def show(context: Context, delivery_id: int, as_json: bool) -> None:
 
 
 @post.command()
-@click.argument("delivery_ids", metavar="ID...", type=int, nargs=-1, required=True)
+@ids_argument
 @all_option
 @onwards_option
 @click.pass_obj
-def delete(context: Context, delivery_ids: Sequence[int], whole: bool, onwards: bool) -> None:
+def delete(context: Context, ids: Sequence[int], whole: bool, onwards: bool) -> None:
     """Delete posts with their follow-ups. What is published stays on the network."""
-    ids = [one for given in delivery_ids for one in chosen(context.planner, given, whole)]
+    ids = [one for given in ids for one in chosen(context.planner, given, whole)]
     later = context.planner.run(DeletePosts(ids, onwards, every_account=whole)).later
     say(f"Deleted {', '.join(map(str, ids))}{f', and {counted(later, _LATER)}' if later else ''}.")
 
 
 @post.command()
-@click.argument("delivery_id", metavar="ID", type=int)
+@id_argument
 @click.option("--at", required=True, metavar="WHEN", help="The new time.")
 @zone_option
 @all_option
@@ -233,7 +232,7 @@ def reschedule(
 
 
 @post.command()
-@click.argument("delivery_id", metavar="ID", type=int)
+@id_argument
 @click.option("--live", is_flag=True, help="You have seen it on the network.")
 @click.option("--not-live", is_flag=True, help="It is not there: send it again.")
 @json_option

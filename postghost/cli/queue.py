@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import click
 
+from postghost.cli.arguments import ids_argument, named_or_all, names_argument
 from postghost.cli.context import Context, json_option
 from postghost.cli.output import print_deliveries, say
 from postghost.cli.posts import all_option, chosen, report
@@ -17,13 +18,13 @@ def queue() -> None:
 
 
 @queue.command("list")
-@click.argument("names", metavar="[NAME]...", nargs=-1)
+@names_argument
 @json_option
 @click.pass_obj
 def list_(context: Context, names: Sequence[str], as_json: bool) -> None:
     """List queued posts in their order; of all accounts by default."""
     planner = context.planner
-    accounts = [planner.accounts.named(name) for name in names] or planner.accounts.list()
+    accounts = named_or_all(planner, names)
     print_deliveries([post for account in accounts for post in planner.posts.queued(account.id)], as_json=as_json)
 
 
@@ -40,7 +41,7 @@ def swap(context: Context, one: int, other: int, whole: bool, as_json: bool) -> 
 
 
 @queue.command()
-@click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
+@ids_argument
 @all_option
 @json_option
 @click.pass_obj

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import click
 
+from postghost.cli.arguments import ids_argument
 from postghost.cli.context import Context, json_option
-from postghost.cli.output import note, print_json, print_table, say
+from postghost.cli.output import note, print_json, print_table, say, warn
 from postghost.cli.posts import report
 from postghost.domain.approvals import Decision
 from postghost.domain.months import parse_month
@@ -41,7 +42,7 @@ def share(context: Context, client: str, month: str | None, days: int, as_json: 
         say(shared.url)
         note(f"It shows {counted(shared.posts, 'post')}, until {describe(shared.link.expires_at, local_zone())}.")
     if shared.left_out:
-        note(f"Warning: one link offers {MOST_POSTS} posts. Share the {shared.left_out:,} later ones by --month.")
+        warn(f"one link offers {MOST_POSTS} posts. Share the {shared.left_out:,} later ones by --month.")
 
 
 @review.command("list")
@@ -71,7 +72,7 @@ def revoke(context: Context, link_id: int) -> None:
 
 @review.command()
 @click.argument("mark", type=click.Choice(list(_MARKS), case_sensitive=False))
-@click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
+@ids_argument
 @click.option("--client", help="Read each ID as a number in this client's PDF.")
 @click.option("--note", "words", default="", help="What the client wants changed.")
 @json_option

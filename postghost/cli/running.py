@@ -5,10 +5,10 @@ import time
 import click
 
 from postghost.app import App
-from postghost.cli.accounts import say_resumed
+from postghost.cli.accounts import say_paused, say_resumed
 from postghost.cli.context import Context, json_option
 from postghost.cli.conversions import showing_conversions
-from postghost.cli.output import note, print_json, print_table, say
+from postghost.cli.output import note, print_json, print_table, say, warn
 from postghost.domain.errors import BadInput, StoreLocked
 from postghost.domain.linking import PlanMoved
 from postghost.domain.status import PumpState, Status
@@ -34,7 +34,7 @@ def run(context: Context, once: bool, api: str | None) -> None:
     context.logs_to_console = context.keeps_running = True
     app = context.app if once else _when_unlocked(context)
     if app.home.looks_synced:
-        note(f"Warning: {app.home.root} looks like a synced folder. Two computers on it would each post everything.")
+        warn(f"{app.home.root} looks like a synced folder. Two computers on it would each post everything.")
     pump = app.pump(lambda announcement: notify(announcement.title, announcement.body), with_api=not api)
     if api:
         app.api.serve(api)
@@ -108,7 +108,7 @@ def _print_status(context: Context, found: Status) -> None:
 def pause(context: Context, client: str | None) -> None:
     """Stop sending. What comes due meanwhile will be missed."""
     context.planner.run(Pause(_accounts_of(context, client)))
-    say("Paused. What comes due during the pause will be missed.")
+    say_paused()
 
 
 @click.command()

@@ -4,7 +4,8 @@ from dataclasses import asdict, replace
 
 import click
 
-from postghost.cli.context import Context, json_option, read_stdin
+from postghost.cli.arguments import text_or_stdin
+from postghost.cli.context import Context, json_option
 from postghost.cli.output import print_json, print_table, say
 from postghost.domain.campaigns import NETWORK
 from postghost.domain.snippets import Snippet
@@ -28,7 +29,7 @@ def snippet() -> None:
 def add(context: Context, name: str, text: str, client: str, replacing: bool) -> None:
     """Save a snippet. A TEXT of - is read from standard input."""
     old = next((one for one in context.planner.snippets.list() if replacing and one.is_named(name, client)), None)
-    context.planner.run(SaveSnippet(Snippet(name, read_stdin() if text == "-" else text, client), old))
+    context.planner.run(SaveSnippet(Snippet(name, text_or_stdin(text), client), old))
 
 
 @snippet.command("list")
