@@ -3,14 +3,12 @@
 import re
 from pathlib import Path
 
-import click
 import pytest
 
+from docs import reference
 from postghost.api import bodies
 from postghost.api.routes import router
-from postghost.cli import cli
 from postghost.domain.posts import Outcome, State
-from postghost.domain.settings import SETTINGS, Settings
 from postghost.networks.registry import KEYS, network
 from postghost.planner import public_json, stats_json
 from postghost.planner.device.importing import SheetOptions
@@ -30,15 +28,6 @@ def unnamed(names, text):
     return [name for name in names if not re.search(rf"`{re.escape(name)}[` ]", text)]
 
 
-def commands(group=cli, lead=""):
-    for name in group.list_commands(None):
-        command = group.get_command(None, name)
-        if isinstance(command, click.Group):
-            yield from commands(command, f"{lead}{name} ")
-        if getattr(command, "invoke_without_command", True) and not command.hidden:
-            yield lead + name, command
-
-
 def prose(path):
     return re.sub(r"(?s)```.*?```", "", path.read_text("utf-8"))
 
@@ -54,20 +43,14 @@ def anchors(path):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-def test_every_command_is_named():
-    assert unnamed(dict(commands()), page("command-line")) == []
+def test_the_command_reference_is_up_to_date():
+    written = page("command-line")
+    assert written == reference.refreshed(written), "To regenerate it, run: .venv/bin/python docs/reference.py"
 
 
-def test_the_flags_are_those_that_exist():
-    every = [cli, *dict(commands()).values()]
-    spellings = (flag for command in every for option in command.params for flag in option.opts + option.secondary_opts)
-    flags = {flag for flag in spellings if flag.startswith("--")}
-    assert set(re.findall(r"--[a-z][a-z-]*", page("command-line"))) == flags | {"--help"}
-
-
-def test_every_setting_stands_with_its_default():
-    listed = dict(re.findall(r"(?m)^\| `([\w.]+)` \| (?:`([^`]*)` )?\|", page("command-line")))
-    assert {key: listed.get(key) for key in SETTINGS} == {key: Settings().spelled(key) for key in SETTINGS}
+def test_a_command_without_a_place_in_the_reference_is_named():
+    with pytest.raises(ValueError, match=r": doctor$"):
+        reference.refreshed(page("command-line").replace(", doctor,", ","))
 
 
 def test_every_json_field_is_named():

@@ -15,14 +15,15 @@ from postghost.domain.errors import BadInput, PostGhostError
 
 log = logging.getLogger(__name__)
 
-# Where each command is, and its line in --help. A module is loaded only when its command runs.
+# Where each command is, and its line in --help. A module is loaded only when its command runs, so the line is a copy
+# of its docstring's first; tests/cli/test_help.py compares them.
 _COMMANDS = {
     "account": ("accounts:account", "Connect and manage the places you post to."),
     "alert": ("unattended:alert", "Send notices on to your phone or mailbox."),
     "api": ("unattended:api", "Manage the HTTP API's token."),
     "autostart": ("unattended:autostart", "Start at login, hidden in the tray."),
     "backup": ("files:backup", "Write posts, media and settings to one file."),
-    "campaign": ("snippets:campaign", "Set the campaign parameters for a client's links."),
+    "campaign": ("snippets:campaign", "Show or set the campaign parameters for a client's links."),
     "config": ("config:config", "Read and change settings."),
     "demo": ("running:demo", "Try PostGhost on stand-in networks."),
     "device": ("linking:device", "List or remove linked computers and phones."),
@@ -47,7 +48,7 @@ _COMMANDS = {
     "slot": ("planning:slot", "Set an account's weekly queue times."),
     "snippet": ("snippets:snippet", "Save hashtags and templates."),
     "stats": ("stats:stats", "Show how a month went, and the best times."),
-    "status": ("running:status", "Show the next post, and what needs attention."),
+    "status": ("running:status", "Show the pump, the next post and what needs attention."),
     "unlink": ("linking:unlink", "Stop using the always-on machine."),
     "web": ("web:web", "Sign a phone in to its page."),
 }
@@ -72,9 +73,11 @@ class _LazyGroup(click.Group):
 
 
 @click.group(cls=_LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
-@click.option("--home", type=Path, envvar="POSTGHOST_HOME", metavar="DIR", help="The data folder.")
+@click.option(
+    "--home", type=Path, envvar="POSTGHOST_HOME", metavar="DIR", help="The data folder; also `POSTGHOST_HOME`."
+)
 @click.option("--hidden", is_flag=True, help="Start in the tray, without showing the window.")
-@click.version_option(__version__, prog_name="PostGhost")
+@click.version_option(__version__, prog_name="PostGhost", help="Print the version.")
 @click.pass_context
 def cli(call: click.Context, home: Path | None, hidden: bool) -> None:
     """Schedules social posts: each goes out once and on time, or you are told.

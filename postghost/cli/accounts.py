@@ -29,9 +29,20 @@ def account() -> None:
     """Connect and manage the places you post to."""
 
 
-_form_options = options(
-    click.option("--url", help="The server's address, in place of the network's own."),
-    click.option("--set", "fields", multiple=True, metavar="KEY=VALUE", help="A field of the connect form."),
+form_options = options(
+    click.option(
+        "--url",
+        metavar="URL",
+        help="The server, in place of the network's own. Plain HTTP with a secret works only on loopback.",
+    ),
+    click.option(
+        "--set",
+        "fields",
+        multiple=True,
+        metavar="KEY=VALUE",
+        help="A field of the network's form. Any account also takes `token_expires=WHEN`, "
+        "for a token whose end the network does not tell.",
+    ),
     click.option("--browser", is_flag=True, help="Sign in through the browser, where the network offers it."),
     secret_option,
 )
@@ -55,14 +66,17 @@ def _show_page(url: str) -> None:
 
 @account.command()
 @click.argument("network")
-@click.option("--name", required=True, help="What you call this account.")
-@click.option("--zone", default="", help="Its time zone; this computer's by default.")
-@click.option("--client", default="", help="The client that it belongs to.")
-@_form_options
+@click.option("--name", required=True, metavar="NAME", help="What you call this account.")
+@click.option("--zone", default="", metavar="ZONE", help="Its time zone; this computer's by default.")
+@click.option("--client", default="", metavar="CLIENT", help="The client that it belongs to.")
+@form_options
 @json_option
 @click.pass_obj
 def add(context: Context, /, network: str, name: str, zone: str, client: str, as_json: bool, **form: Any) -> None:
-    """Connect an account. The connection is proved before it is saved."""
+    """Connect an account.
+
+    The connection is proved before it is saved.
+    """
     spec = context.planner.networks.get(network.lower())
     if not name.strip():
         raise BadInput("--name is empty.")
@@ -91,10 +105,13 @@ def _line(check: AbilityCheck) -> str:
 @account.command()
 @click.argument("name")
 @click.option("--resend", is_flag=True, help="Send now what failed for want of a working token.")
-@_form_options
+@form_options
 @click.pass_obj
 def reconnect(context: Context, /, name: str, resend: bool, **form: Any) -> None:
-    """Sign in again as the same profile, keeping the account's posts."""
+    """Sign in again, keeping the account's posts.
+
+    It must be as the same profile.
+    """
     planner = context.planner
     found = planner.accounts.named(name)
     planner.device.sign_in.reconnect(found.id, _form(planner.networks.get(found.network), **form), Browser(_show_page))
@@ -113,7 +130,7 @@ def reconnect(context: Context, /, name: str, resend: bool, **form: Any) -> None
 @json_option
 @click.pass_obj
 def list_(context: Context, as_json: bool) -> None:
-    """List the accounts."""
+    """List the accounts and their health."""
     every, now = context.planner.accounts.list(), context.planner.now()
     if as_json:
         print_json([account_record(one) for one in every])
@@ -128,7 +145,7 @@ def list_(context: Context, as_json: bool) -> None:
 @account.command()
 @click.pass_obj
 def networks(context: Context) -> None:
-    """Show each network, its connect form and its post options."""
+    """Show each network's connect form and post options."""
     for spec in context.planner.networks.list():
         say(f"{spec.key}: {spec.needs}")
         for way in spec.sign_ins:
@@ -150,7 +167,7 @@ def networks(context: Context) -> None:
 @json_option
 @click.pass_obj
 def check(context: Context, names: Sequence[str], as_json: bool) -> None:
-    """Prove that accounts still work; all of them by default."""
+    """Prove that accounts still work; all by default."""
     planner = context.planner
     chosen = named_or_all(planner, names)
     results = {one.name: planner.run(CheckAccount(one.id)) for one in chosen}
@@ -168,7 +185,10 @@ def check(context: Context, names: Sequence[str], as_json: bool) -> None:
 @json_option
 @click.pass_obj
 def test_(context: Context, names: Sequence[str], as_json: bool) -> None:
-    """Prove, with nothing visible, that accounts can post a picture; all of them by default."""
+    """Prove that accounts can post a picture; all by default.
+
+    It tries the sign-in, the permissions and an upload, with nothing visible on the network.
+    """
     planner = context.planner
     chosen = named_or_all(planner, names)
     results = [(one.name, check) for one in chosen for check in planner.run(TryAccount(one.id))]
@@ -184,10 +204,10 @@ def test_(context: Context, names: Sequence[str], as_json: bool) -> None:
 
 @account.command()
 @click.argument("name")
-@click.option("--name", "new_name", help="A new name.")
-@click.option("--zone", help="A new time zone. Planned posts keep their instants.")
-@click.option("--client", help="The client that it belongs to; empty for none.")
-@click.option("--colour", help="Its colour, as #0a66c2.")
+@click.option("--name", "new_name", metavar="NEW", help="A new name.")
+@click.option("--zone", metavar="ZONE", help="A new time zone. Planned posts keep their instants.")
+@click.option("--client", metavar="CLIENT", help="The client that it belongs to; empty for none.")
+@click.option("--colour", metavar="COLOUR", help="Its colour, as `#0a66c2`.")
 @click.pass_obj
 def edit(context: Context, /, name: str, new_name: str | None, **changes: Any) -> None:
     """Change an account's name, zone, client or colour."""
@@ -224,7 +244,10 @@ def say_resumed(missed: int) -> None:
 @click.argument("name")
 @click.pass_obj
 def remove(context: Context, name: str) -> None:
-    """Remove an account, its secret and its posts. What is published stays on the network."""
+    """Remove an account with its secret and its posts.
+
+    It asks first only in a terminal. What is published stays on the network.
+    """
     planner = context.planner
     found = planner.accounts.named(name)
     posts = counted(planner.posts.count(Query(account_ids=frozenset({found.id}))), "post")

@@ -11,17 +11,20 @@ from postghost.domain.amendments import Afterwards, Amendment, AmendmentState
 from postghost.domain.errors import PostGhostError
 from postghost.planner.commands.amending import AmendPost, TakeDown
 
-_all_option = click.option("--all", "whole", is_flag=True, help="On its other accounts too, where they allow it.")
-
 
 @click.command()
 @id_argument
-@click.option("--text", required=True, help="The new text; - reads standard input.")
-@_all_option
+@click.option("--text", required=True, help="The new text; `-` reads standard input.")
+@click.option(
+    "--all", "whole", is_flag=True, help="On its other accounts too, where they have the same text and allow it."
+)
 @json_option
 @click.pass_obj
 def amend(context: Context, delivery_id: int, text: str, whole: bool, as_json: bool) -> None:
-    """Change the text of a published post on its network."""
+    """Change the text of a published post on its network.
+
+    Exits with 1 if the network refuses, and with 0 and a note if the change has to wait.
+    """
     queries = context.planner.amendments
     this, others = queries.of(delivery_id), queries.of_its_others(delivery_id) if whole else ()
     ids = _possible(delivery_id, [(other, other.cannot_amend_like(this)) for other in others])
@@ -30,11 +33,15 @@ def amend(context: Context, delivery_id: int, text: str, whole: bool, as_json: b
 
 @click.command()
 @id_argument
-@_all_option
+@click.option("--all", "whole", is_flag=True, help="On its other accounts too, where they allow it.")
 @json_option
 @click.pass_obj
 def takedown(context: Context, delivery_id: int, whole: bool, as_json: bool) -> None:
-    """Remove a published post and its follow-ups from its network, for good."""
+    """Remove a published post from its network, for good.
+
+    Its follow-ups go too, and it does not ask first. Exits with 1 if the network refuses, and with 0 and a note if the
+    change has to wait.
+    """
     others = context.planner.amendments.of_its_others(delivery_id) if whole else ()
     ids = _possible(delivery_id, [(other, other.cannot_take_down) for other in others])
     _report(context, context.planner.run(TakeDown(ids)), as_json)

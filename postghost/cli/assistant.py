@@ -12,7 +12,10 @@ from postghost.domain.linking import LinkDown, PlanMoved
 @click.option("--allow-scheduling", is_flag=True, help="Let it schedule drafts too, which are then published.")
 @click.pass_obj
 def mcp(context: Context, allow_scheduling: bool) -> None:
-    """Serve an assistant over the Model Context Protocol, on standard input and output."""
+    """Let an assistant read the plan and write drafts.
+
+    It speaks the Model Context Protocol on standard input and output.
+    """
     from postghost.assistant import server
     from postghost.assistant.tools import Tools
 

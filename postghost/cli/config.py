@@ -22,7 +22,10 @@ def config() -> None:
 @click.argument("key")
 @click.pass_obj
 def get(context: Context, key: str) -> None:
-    """Print one setting."""
+    """Print one setting.
+
+    A secret shows only as `(set)`.
+    """
     say(context.planner.settings.get(key))
 
 
@@ -32,7 +35,10 @@ def get(context: Context, key: str) -> None:
 @secret_option
 @click.pass_obj
 def set_(context: Context, key: str, value: str | None, secret_stdin: bool) -> None:
-    """Change one setting. A secret is prompted for, never an argument."""
+    """Change one setting.
+
+    For a secret, leave VALUE out to be prompted, or use --secret-stdin.
+    """
     if find_setting(key).secret:
         if value is not None:
             raise BadInput(f"{key} is a secret: leave the value out to be prompted, or use --secret-stdin.")
@@ -54,7 +60,10 @@ def reset(context: Context, key: str) -> None:
 @json_option
 @click.pass_obj
 def list_(context: Context, as_json: bool) -> None:
-    """Print every setting."""
+    """Print every setting.
+
+    A secret shows only as `(set)`.
+    """
     values = context.planner.settings.all()
     if as_json:
         print_json(values)
@@ -76,5 +85,5 @@ def logo(context: Context, file: Path | None, remove: bool) -> None:
 @config.command("test-hosting")
 @click.pass_obj
 def test_hosting(context: Context) -> None:
-    """Prove that the media bucket works."""
+    """Prove that the bucket works, or else the web address."""
     say(context.planner.run(TryHosting()))

@@ -21,34 +21,66 @@ from postghost.planner import Planner
 from postghost.planner.rules.post_fields import PartMedia, PostFields
 from postghost.system.clock import local_zone
 
-zone_option = click.option("--zone", help="The zone of the time; each account's own by default.")
+zone_option = click.option("--zone", metavar="ZONE", help="The zone of the time; each account's own by default.")
 
 content_options = options(
-    click.option("--at", metavar="WHEN", help="now, ISO 8601, or a phrase such as “tomorrow 9am”."),
+    click.option("--at", metavar="WHEN", help="The time: `now`, ISO 8601, or a phrase such as `tomorrow 9am`."),
+    zone_option,
     click.option("--queue", is_flag=True, help="Take each account's next free slot."),
+    click.option("--draft", is_flag=True, help="Keep it without sending it."),
     click.option("--repeat", type=click.Choice(["daily", "weekly", "monthly"]), help="Repeat from the first post on."),
-    click.option("--on", metavar="DAYS", help="The days of a weekly repeat, as mon,wed,fri."),
+    click.option("--on", metavar="DAYS", help="The days of a weekly repeat, as `mon,wed,fri`."),
     click.option("--until", metavar="DATE", help="The last day of a repeat."),
     click.option("--count", type=int, metavar="N", help="How many posts a repeat makes."),
-    click.option("--draft", is_flag=True, help="Keep it without sending it."),
-    zone_option,
     click.option("--media", multiple=True, type=Path, metavar="FILE", help="A picture, a video or a PDF."),
-    click.option("--alt", multiple=True, metavar="TEXT", help="The nth describes the nth --media."),
+    click.option("--alt", multiple=True, metavar="TEXT", help="The nth is the alt text of the nth file."),
     fit_option,
-    click.option("--crop", multiple=True, metavar="CROP", help="For the nth --media: 4:5, WxH+LEFT+TOP or none."),
+    click.option(
+        "--crop",
+        multiple=True,
+        metavar="CROP",
+        help="The nth is the crop of the nth file: `4:5`, `1080x1350+0+120` or `none`.",
+    ),
     click.option("--then", multiple=True, metavar="TEXT", help="A follow-up: a first comment or a thread's next part."),
-    click.option("--then-media", multiple=True, metavar="[NAME:]N=FILE", help="For the nth follow-up; N= for none."),
-    click.option("--then-alt", multiple=True, metavar="[NAME:]N=TEXT", help="Describes that follow-up's next file."),
+    click.option(
+        "--then-media",
+        multiple=True,
+        metavar="[NAME:]N=FILE",
+        help="Media for follow-up N, counted from 1; `N=` for none. With NAME, for that account only.",
+    ),
+    click.option(
+        "--then-alt",
+        multiple=True,
+        metavar="[NAME:]N=TEXT",
+        help="The alt texts of that follow-up's files, in their order.",
+    ),
     click.option("--split", is_flag=True, help="Make a thread of a text that is too long for a network."),
     click.option("--campaign", is_flag=True, help="Add the client's campaign parameters to each link."),
-    click.option("--tag", multiple=True, help="A label of your own, to filter by."),
-    click.option("--option", multiple=True, metavar="KEY=VALUE", help="A network's option; NETWORK:KEY for one only."),
-    click.option("--late-limit", metavar="L", help="How late it may still be sent, or “off”."),
+    click.option("--tag", multiple=True, metavar="TAG", help="A label of your own, to filter by."),
+    click.option(
+        "--option",
+        multiple=True,
+        metavar="KEY=VALUE",
+        help="A network's option; `NETWORK:KEY=VALUE` for that network only.",
+    ),
+    click.option("--late-limit", metavar="DURATION", help="How late it may still be sent, or `off`."),
     click.option("--text-for", multiple=True, metavar="NAME=TEXT", help="Another text for one account."),
-    click.option("--media-for", multiple=True, metavar="NAME=FILE", help="One account's own media; NAME= for none."),
-    click.option("--alt-for", multiple=True, metavar="NAME=TEXT", help="Describes that account's next file."),
-    click.option("--then-for", multiple=True, metavar="NAME=TEXT", help="One account's own follow-up; NAME= for none."),
-    click.option("--option-for", multiple=True, metavar="NAME:KEY=VALUE", help="An option for one account."),
+    click.option("--media-for", multiple=True, metavar="NAME=FILE", help="One account's own media; `NAME=` for none."),
+    click.option(
+        "--alt-for",
+        multiple=True,
+        metavar="NAME=TEXT",
+        help="The nth for a name describes that account's nth file, its own or shared.",
+    ),
+    click.option(
+        "--then-for", multiple=True, metavar="NAME=TEXT", help="One account's own follow-up; `NAME=` for none."
+    ),
+    click.option(
+        "--option-for",
+        multiple=True,
+        metavar="NAME:KEY=VALUE",
+        help="One account's own option, which goes over --option.",
+    ),
 )
 
 

@@ -14,7 +14,10 @@ from postghost.planner.device.doctor import NO_TRAY
 @json_option
 @click.pass_obj
 def doctor(context: Context, as_json: bool) -> int:
-    """Check everything that posting depends on, and say how to fix each fault. Exits with 1 on a fault."""
+    """Check everything that posting depends on.
+
+    It says how to fix each fault, and exits with 1 if there is one.
+    """
     findings = []
     for found in rescue.examine(context.open_planner):
         findings.append(found)

@@ -23,13 +23,16 @@ _FORMATS = ("csv", "ics", "pdf")
 
 @click.command()
 @click.argument("file", type=Path, required=False)
-@click.option("--format", "kind", type=click.Choice(_FORMATS), help="By default the file's ending decides.")
+@click.option("--format", "kind", type=click.Choice(_FORMATS), help="By default, the file's ending decides.")
 @click.option("--month", type=click.DateTime(["%Y-%m"]), metavar="YYYY-MM", help="Only this month.")
 @filter_options
 @click.pass_obj
 @unwinding()
 def export(context: Context, /, file: Path | None, kind: str | None, month: Any, **filters: Any) -> None:
-    """Export as CSV, as iCalendar, or as one client's month in a PDF. Without FILE, prints it."""
+    """Export as CSV, iCalendar or PDF.
+
+    Without FILE, it prints CSV or iCalendar. A PDF is one client's month.
+    """
     planner, file = context.planner, None if file == Path("-") else file
     kind = kind or (file.suffix.lower().lstrip(".") if file else "csv")
     if kind not in _FORMATS:
@@ -62,7 +65,10 @@ def export(context: Context, /, file: Path | None, kind: str | None, month: Any,
 @click.pass_obj
 @unwinding()
 def backup(context: Context, file: Path | None) -> None:
-    """Write posts, history, media and settings to one file, without secrets."""
+    """Write posts, media and settings to one file.
+
+    It has the history too, and no secrets. FILE is `postghost-TIME.zip` by default.
+    """
     file = file or unused_name(Path(f"postghost-{file_stamp(context.planner.now())}.zip"))
     warn(*context.planner.device.backups.write(file))
     say(f"Wrote {file}.")
@@ -73,7 +79,10 @@ def backup(context: Context, file: Path | None) -> None:
 @click.pass_obj
 @unwinding()
 def restore(context: Context, file: Path) -> None:
-    """Replace this folder's plan with a backup or a daily snapshot. It starts paused."""
+    """Replace the plan with a backup.
+
+    FILE can also be a snapshot. The restored plan starts paused.
+    """
     restored = rescue.restore(context.open_planner, context.home, file, system_clock)
     warn(*restored.warnings)
     say(

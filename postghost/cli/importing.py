@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 from postghost.cli.arguments import fit_option
-from postghost.cli.content import zone_option
 from postghost.cli.context import Context, json_option, pairs
 from postghost.cli.output import note, print_deliveries, progress_bar, warn
 from postghost.cli.posts import report
@@ -27,10 +26,19 @@ _ANSWERS = [answer.value for answer in Answer]
 @click.command("import")
 @click.argument("file", type=Path)
 @click.option("--to", multiple=True, metavar="NAME", help="An account for the rows that name none.")
-@zone_option
+@click.option("--zone", metavar="ZONE", help="The zone of the rows that name none; each account's own by default.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="For dates such as 03/04/2027.")
-@click.option("--encoding", help="For a sheet that is neither Unicode nor Windows-1252, as windows-1250.")
-@click.option("--map", "mapping", multiple=True, metavar="MEANING=COLUMN", help="A header or number, as text=Caption.")
+@click.option(
+    "--encoding", metavar="NAME", help="For a sheet that is neither Unicode nor Windows-1252, as `windows-1250`."
+)
+@click.option(
+    "--map",
+    "mapping",
+    multiple=True,
+    metavar="MEANING=COLUMN",
+    help="Which column holds what, by header or by number from 1, as `text=Caption`. "
+    "The meaning `ignore` leaves one unread.",
+)
 @click.option("--sheet", "tab", metavar="TAB", help="The tab of a workbook, by its title or number.")
 @click.option("--time", metavar="HH:MM", help="The time of day for the rows that have only a date.")
 @fit_option
@@ -39,7 +47,7 @@ _ANSWERS = [answer.value for answer in Answer]
 @click.option("--keep-existing", is_flag=True, help="Skip corrected rows, in place of replacing their posts.")
 @click.option("--if-unsure", type=click.Choice(_ANSWERS), help="For a row that may correct an earlier post, or be new.")
 @click.option("--again", is_flag=True, help="Bring the rows of deleted posts in again.")
-@click.option("--dry-run", is_flag=True, help="Show what would happen, and change nothing.")
+@click.option("--dry-run", is_flag=True, help="Show what would happen, and change no post.")
 @json_option
 @click.pass_obj
 def import_(context: Context, /, file: Path, to: Sequence[str], dry_run: bool, as_json: bool, **given: Any) -> None:

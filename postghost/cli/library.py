@@ -18,21 +18,27 @@ from postghost.planner.commands.library import PostFiles, RemoveFromLibrary
 from postghost.planner.public_json import delivery_record, library_record
 
 files_argument = click.argument("names", metavar="FILE...", nargs=-1, required=True)
-client_option = click.option("--client", help="Only this client's files.")
+client_option = click.option("--client", metavar="CLIENT", help="Only this client's files.")
 
 
 @click.group()
 def library() -> None:
-    """Your pictures, videos and PDFs. A FILE is an id or a name from `library list`, or a folder there."""
+    """Keep pictures and videos, and make posts of them.
+
+    A FILE is an id or a name from `library list`, or a folder there.
+    """
 
 
 @library.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option("--client", default="", help="The client whose files these are.")
+@click.option("--client", default="", metavar="CLIENT", help="The client whose files these are.")
 @json_option
 @click.pass_obj
 def add(context: Context, paths: Sequence[Path], client: str, as_json: bool) -> None:
-    """Copy files and folders in, with their subfolders."""
+    """Copy files and folders in, with their subfolders.
+
+    It names what it left out on stderr, and exits with 2 if nothing there can be posted.
+    """
     with progress_bar("Adding") as progress:
         gathered = context.planner.device.add_to_library(paths, client, progress)
     given = {one.item.file.sha256 for one in (*gathered.added, *gathered.known)}
@@ -88,7 +94,10 @@ def show(context: Context, name: str, as_json: bool) -> None:
 @client_option
 @click.pass_obj
 def remove(context: Context, names: Sequence[str], client: str | None) -> None:
-    """Take files out, all or none. Refused if a planned post uses one."""
+    """Take files out, all or none.
+
+    It is refused if a planned post uses one.
+    """
     files = _chosen(context, names, client)
     context.planner.run(RemoveFromLibrary(client, [file.sha256 for file in files]))
     say(f"Removed {counted(len(files), 'file')}.")
@@ -97,10 +106,16 @@ def remove(context: Context, names: Sequence[str], client: str | None) -> None:
 @library.command()
 @files_argument
 @click.option("--to", multiple=True, required=True, metavar="NAME", help="An account to post to.")
-@click.option("--as", "way", type=click.Choice([str(way) for way in Way]), default="drafts", help="What to make.")
-@click.option("--text", default="", help="The text of every post; - reads standard input.")
+@click.option(
+    "--as",
+    "way",
+    type=click.Choice([str(way) for way in Way]),
+    default="drafts",
+    help="A post of each in the next free slots; a draft of each, which is the default; or one draft with them all.",
+)
+@click.option("--text", default="", help="The text of every post; `-` reads standard input.")
 @fit_option
-@click.option("--crop", default="", metavar="SHAPE", help="Crop every picture, as to 4:5.")
+@click.option("--crop", default="", metavar="SHAPE", help="Crop every picture, as to `4:5`.")
 @click.option("--unused", is_flag=True, help="Leave out the files that a post uses.")
 @client_option
 @json_option
@@ -117,7 +132,7 @@ def post(
     client: str | None,
     as_json: bool,
 ) -> None:
-    """Make a draft of each file, a queued post of each, or one carousel; all or none."""
+    """Make posts of files, all or none."""
     files = narrowed(_chosen(context, names, client), unused=unused)
     if not files:
         raise BadInput("Posts use all of these files already.")

@@ -21,7 +21,10 @@ from postghost.system.clock import local_zone
 )
 @click.pass_obj
 def pair(context: Context, address: str | None) -> None:
-    """Print a code that links one other computer to this one's plan. It works once, for 15 minutes."""
+    """Print a code that links another computer.
+
+    Run it on the server, which needs `link.listen`. The code is alone on stdout, and works once, for 15 minutes.
+    """
     code = context.app.linking.invite(address)
     click.echo(code.spelled())
     note(f"Give it to `postghost link` on the other computer, which will look for this one at {code.address}.")
@@ -33,14 +36,14 @@ def pair(context: Context, address: str | None) -> None:
 
 @click.group()
 def device() -> None:
-    """The computers that are linked to the plan, and the phones that are signed in."""
+    """List or remove linked computers and phones."""
 
 
 @device.command("list")
 @json_option
 @click.pass_obj
 def list_(context: Context, as_json: bool) -> None:
-    """List them."""
+    """List the linked computers and signed-in phones."""
     every = context.planner.run(ListDevices())
     if as_json:
         print_json([{"name": one.name, "paired_at": rfc3339(one.paired_at), "phone": one.is_phone} for one in every])
@@ -54,17 +57,24 @@ def list_(context: Context, as_json: bool) -> None:
 @click.argument("name")
 @click.pass_obj
 def remove(context: Context, name: str) -> None:
-    """Shut one out, at once."""
+    """Shut a computer or a phone out, at once."""
     context.planner.run(RemoveDevice(name))
     say(f"Removed {name}.")
 
 
 @click.command()
-@click.option("--move", is_flag=True, help="Hand this computer's plan, media and sign-ins to that machine.")
+@click.option(
+    "--move",
+    is_flag=True,
+    help="Hand this computer's plan, media and sign-ins to that machine, which must have no plan.",
+)
 @secret_option
 @click.pass_obj
 def link(context: Context, move: bool, secret_stdin: bool) -> None:
-    """Use the plan of an always-on machine. It asks for the code that `postghost pair` printed there."""
+    """Use the plan of an always-on machine.
+
+    It asks for the code that `postghost pair` printed there. Without --move, this folder must hold no plan.
+    """
     was_moving = context.was_moving()
     if not (was_moving and context.app.linked):
         code = "" if context.app.services.db.retirement() else read_secret("Code", from_stdin=secret_stdin)
@@ -76,11 +86,16 @@ def link(context: Context, move: bool, secret_stdin: bool) -> None:
 
 @click.command()
 @click.option("--take-back", is_flag=True, help="Move the plan to this computer, which then posts.")
-@click.option("--recover", is_flag=True, help="Make a plan of this computer's copy, as the machine is gone for good.")
+@click.option(
+    "--recover", is_flag=True, help="Make a paused plan of this computer's copy, when the machine is gone for good."
+)
 @click.option("--yes", is_flag=True, help="With --recover: confirm that it is off for good, without being asked.")
 @click.pass_obj
 def unlink(context: Context, take_back: bool, recover: bool, yes: bool) -> None:
-    """Stop using the always-on machine. Without a flag, the plan stays there."""
+    """Stop using the always-on machine.
+
+    Without a flag, the plan stays there, and this folder is left empty.
+    """
     if take_back and recover:
         raise BadInput("Give either --take-back or --recover.")
     was_moving, app = context.was_moving(), context.app

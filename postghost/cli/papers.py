@@ -30,12 +30,15 @@ def printing() -> Iterator[Progress]:
 
 @click.command()
 @click.argument("file", type=Path)
-@click.option("--client", help="Whose report it is. Needed where there are several.")
-@click.option("--month", metavar="YYYY-MM", help="By default the last one that is over.")
+@click.option("--client", metavar="CLIENT", help="Whose report it is. Needed where there are several.")
+@click.option("--month", metavar="YYYY-MM", help="The month; by default the last one that is over.")
 @click.pass_obj
 @unwinding()
 def report(context: Context, file: Path, client: str | None, month: str | None) -> None:
-    """Write one client's month as a PDF: totals, charts, the best posts, and every post with its link."""
+    """Write a client's monthly report as a PDF.
+
+    It has totals, charts, the best posts, and every post with its link.
+    """
     if file.suffix.lower() != ".pdf":
         raise BadInput("The file must end in .pdf.")
     planner = context.planner

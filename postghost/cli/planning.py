@@ -21,25 +21,34 @@ from postghost.planner.commands.timing import AddToQueue, ScheduleDrafts, Shift
 
 @click.group()
 def slot() -> None:
-    """Weekly queue times of an account, in its zone."""
+    """Set an account's weekly queue times.
+
+    They are in the account's zone.
+    """
 
 
 @slot.command()
 @click.argument("name")
-@click.argument("slots", nargs=-1, required=True)
+@click.argument("slots", metavar="SLOT...", nargs=-1, required=True)
 @click.pass_obj
 def add(context: Context, name: str, slots: Sequence[str]) -> None:
-    """Add slots, each as days and a time: "mon-fri 09:00"."""
+    """Add queue slots to an account.
+
+    A SLOT is days and a time in the account's zone, as `mon-fri 09:00`.
+    """
     account = context.planner.accounts.named(name)
     context.planner.run(EditAccount(account.id, add_slots=_parsed(slots)))
 
 
 @slot.command()
 @click.argument("name")
-@click.argument("slots", nargs=-1, required=True)
+@click.argument("slots", metavar="SLOT...", nargs=-1, required=True)
 @click.pass_obj
 def remove(context: Context, name: str, slots: Sequence[str]) -> None:
-    """Remove slots. Posts that are already queued keep their times."""
+    """Remove queue slots from an account.
+
+    Posts that are already queued keep their times.
+    """
     account = context.planner.accounts.named(name)
     context.planner.run(EditAccount(account.id, remove_slots=_parsed(slots)))
 
@@ -65,7 +74,7 @@ def list_(context: Context, names: Sequence[str], as_json: bool) -> None:
 
 @post.command()
 @ids_argument
-@click.option("--by", required=True, metavar="DURATION", help="Such as 1d or -2h. Whole days keep the local time.")
+@click.option("--by", required=True, metavar="DURATION", help="Such as `1d` or `-2h`. Whole days keep the local time.")
 @json_option
 @click.pass_obj
 def shift(context: Context, ids: Sequence[int], by: str, as_json: bool) -> None:
@@ -94,15 +103,18 @@ def queue(context: Context, ids: Sequence[int], as_json: bool) -> None:
 
 @post.command()
 @click.argument("ids", metavar="[ID]...", type=int, nargs=-1)
-@click.option("--missed", is_flag=True, help="Every missed post.")
-@click.option("--client", help="With --missed, only this client's.")
+@click.option("--missed", is_flag=True, help="Every missed post, in place of ids.")
+@click.option("--client", metavar="CLIENT", help="With --missed, only this client's.")
 @click.option("--queue", "to_queue", is_flag=True, help="Give them free slots, in place of sending now.")
 @json_option
 @click.pass_obj
 def retry(
     context: Context, ids: Sequence[int], missed: bool, client: str | None, to_queue: bool, as_json: bool
 ) -> None:
-    """Try posts now that wait for another try, have failed or were missed."""
+    """Try posts again now.
+
+    It is for those that wait for another try, have failed or were missed.
+    """
     planner = context.planner
     if bool(ids) == missed or (client and not missed):
         raise BadInput("Give either ids, or --missed with or without --client.")

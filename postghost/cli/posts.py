@@ -31,17 +31,20 @@ onwards_option = click.option("--onwards", is_flag=True, help="Its later repeats
 
 @click.group()
 def post() -> None:
-    """Write, list and change posts. An ID names one post to one account."""
+    """Write, list and change posts.
+
+    An ID names one post to one account.
+    """
 
 
 post.add_command(amend)
 post.add_command(takedown)
 
 filter_options = options(
-    click.option("--state", multiple=True, help="Only posts in this state."),
+    click.option("--state", multiple=True, metavar="STATE", help=f"Only posts in this state: {', '.join(State)}."),
     click.option("--account", multiple=True, metavar="NAME", help="Only this account."),
-    click.option("--client", help="Only this client's accounts."),
-    click.option("--tag", default="", help="Only posts with this tag."),
+    click.option("--client", metavar="CLIENT", help="Only this client's accounts."),
+    click.option("--tag", default="", metavar="TAG", help="Only posts with this tag."),
     click.option("--search", default="", metavar="WORDS", help="Only posts that contain these words."),
 )
 
@@ -92,11 +95,14 @@ class _TextCommand(click.Command):
 @click.argument("text")
 @click.option("--to", multiple=True, required=True, metavar="NAME", help="An account to post to.")
 @content_options
-@click.option("--key", help="Adding again with the same key returns the first post and adds nothing.")
+@click.option("--key", metavar="KEY", help="Adding again with the same key returns the first post and adds nothing.")
 @json_option
 @click.pass_obj
 def add(context: Context, /, text: str, key: str | None, as_json: bool, **given: Any) -> None:
-    """Schedule a post. A TEXT of - is read from standard input."""
+    """Add a post.
+
+    It needs --at, --queue or --draft. A TEXT of `-` is read from standard input.
+    """
     planner = context.planner
 
     def gather() -> PostFields:
@@ -108,7 +114,7 @@ def add(context: Context, /, text: str, key: str | None, as_json: bool, **given:
 
 @post.command()
 @id_argument
-@click.option("--text", help="The new text; - reads standard input.")
+@click.option("--text", help="The new text; `-` reads standard input.")
 @content_options
 @click.option("--no-media", is_flag=True, help="Take the media off.")
 @click.option("--no-then", is_flag=True, help="Take the follow-ups off.")
@@ -126,7 +132,11 @@ def edit(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Change a post that has not gone out. What is not given stays."""
+    """Change a post that has not gone out.
+
+    What is not given stays, but --media, --then and --tag each replace the whole list. A draft stays a draft, also with
+    --at.
+    """
     planner = context.planner
     ids = chosen(planner, delivery_id, whole)
     if text is None and not any(given.values()):
@@ -142,7 +152,10 @@ def edit(
 @json_option
 @click.pass_obj
 def duplicate(context: Context, /, delivery_id: int, whole: bool, as_json: bool, **given: Any) -> None:
-    """Make a new post from any other, published or not."""
+    """Add a copy of any post, published or not.
+
+    It needs --at, --queue or --draft.
+    """
     planner = context.planner
     _require_time(given)
     others = [other.id for other in planner.posts.details(delivery_id).others] if whole else []
@@ -157,7 +170,10 @@ def duplicate(context: Context, /, delivery_id: int, whole: bool, as_json: bool,
 @json_option
 @click.pass_obj
 def list_(context: Context, /, as_json: bool, **filters: Any) -> None:
-    """List posts in due order."""
+    """List posts in due order.
+
+    Each follow-up comes after what it follows.
+    """
     print_deliveries(context.planner.posts.list(query_from(context.planner, **filters)), as_json=as_json)
 
 
@@ -166,7 +182,7 @@ def list_(context: Context, /, as_json: bool, **filters: Any) -> None:
 @json_option
 @click.pass_obj
 def show(context: Context, delivery_id: int, as_json: bool) -> None:
-    """Show one post with its attempts."""
+    """Show one post, with its media and attempts."""
     details = context.planner.posts.details(delivery_id)
     if as_json:
         return print_json(details_record(details))
@@ -205,7 +221,10 @@ def show(context: Context, delivery_id: int, as_json: bool) -> None:
 @onwards_option
 @click.pass_obj
 def delete(context: Context, ids: Sequence[int], whole: bool, onwards: bool) -> None:
-    """Delete posts with their follow-ups. What is published stays on the network."""
+    """Delete posts with their follow-ups.
+
+    What is published stays on the network.
+    """
     ids = [one for given in ids for one in chosen(context.planner, given, whole)]
     later = context.planner.run(DeletePosts(ids, onwards, every_account=whole)).later
     say(f"Deleted {', '.join(map(str, ids))}{f', and {counted(later, _LATER)}' if later else ''}.")
@@ -222,7 +241,10 @@ def delete(context: Context, ids: Sequence[int], whole: bool, onwards: bool) -> 
 def reschedule(
     context: Context, delivery_id: int, at: str, zone: str | None, whole: bool, onwards: bool, as_json: bool
 ) -> None:
-    """Schedule a draft, or a scheduled, failed or missed post, with a fresh retry budget."""
+    """Give a post a new time and a fresh retry budget.
+
+    It schedules a draft, or a scheduled, failed or missed post.
+    """
     planner = context.planner
     report(
         context,

@@ -14,7 +14,10 @@ from postghost.planner.commands.queue import CloseGaps, MoveToTop, SwapTimes
 
 @click.group()
 def queue() -> None:
-    """List and reorder the posts that stand on an account's slots."""
+    """List and reorder the queue.
+
+    An account's queue is the posts that stand on its slots.
+    """
 
 
 @queue.command("list")
@@ -22,7 +25,7 @@ def queue() -> None:
 @json_option
 @click.pass_obj
 def list_(context: Context, names: Sequence[str], as_json: bool) -> None:
-    """List queued posts in their order; of all accounts by default."""
+    """List queued posts in order; of all accounts by default."""
     planner = context.planner
     accounts = named_or_all(planner, names)
     print_deliveries([post for account in accounts for post in planner.posts.queued(account.id)], as_json=as_json)
@@ -46,7 +49,10 @@ def swap(context: Context, one: int, other: int, whole: bool, as_json: bool) -> 
 @json_option
 @click.pass_obj
 def top(context: Context, ids: Sequence[int], whole: bool, as_json: bool) -> None:
-    """Give posts their accounts' first slots. Queued posts move down to make room."""
+    """Give posts their accounts' first slots.
+
+    Queued posts move down to make room.
+    """
     planner = context.planner
     saved = planner.run(MoveToTop([one for given in ids for one in chosen(planner, given, whole)]))
     _report(context, saved, as_json, "That is at the top already.")
@@ -57,7 +63,7 @@ def top(context: Context, ids: Sequence[int], whole: bool, as_json: bool) -> Non
 @json_option
 @click.pass_obj
 def close_gaps(context: Context, names: Sequence[str], as_json: bool) -> None:
-    """Move an account's queued posts up into its free slots, in their order."""
+    """Move queued posts up into the free slots, in their order."""
     saved = context.planner.run(CloseGaps([context.planner.accounts.named(name).id for name in names]))
     _report(context, saved, as_json, "There are no gaps.")
 

@@ -13,10 +13,13 @@ from postghost.planner.commands.numbers import RefreshNumbers
 
 
 @click.command()
-@click.option("--account", "names", metavar="NAME", multiple=True, help="Only this account; may be repeated.")
+@click.option("--account", "names", metavar="NAME", multiple=True, help="Only this account.")
 @click.pass_obj
 def refresh(context: Context, names: Sequence[str]) -> None:
-    """Read the numbers from the networks now."""
+    """Read the numbers from the networks now.
+
+    It says why an account gives none, and exits with 1 if one could not be read at all.
+    """
     planner = context.planner
     results = planner.run(RefreshNumbers([planner.accounts.named(name).id for name in names]))
     if not results:

@@ -18,7 +18,7 @@ from postghost.planner.commands.sharing import ListReviewLinks, RevokeReviewLink
 from postghost.planner.public_json import account_record, review_link_record
 from postghost.system.clock import local_zone
 
-_client_option = click.option("--client", required=True, help="The client's name.")
+_client_option = click.option("--client", required=True, metavar="CLIENT", help="The client's name.")
 _MARKS = {"approved": Decision.APPROVED, "changes": Decision.CHANGES, "none": None}
 
 
@@ -30,11 +30,16 @@ def review() -> None:
 @review.command()
 @_client_option
 @click.option("--month", metavar="YYYY-MM", help="Only that month's posts.")
-@click.option("--days", type=int, default=USUAL_DAYS, show_default=True, help="How long the link works.")
+@click.option(
+    "--days", type=int, default=USUAL_DAYS, metavar="N", help=f"How many days the link works; {USUAL_DAYS} by default."
+)
 @json_option
 @click.pass_obj
 def share(context: Context, client: str, month: str | None, days: int, as_json: bool) -> None:
-    """Print a link that shows the client its planned posts, to approve."""
+    """Print a link at which the client approves planned posts.
+
+    The link is alone on stdout.
+    """
     shared = context.planner.run(ShareWithClient(client, parse_month(month) if month else None, days))
     if as_json:
         print_json(review_link_record(shared.link) | {"url": shared.url, "posts": shared.posts})
@@ -65,7 +70,10 @@ def list_(context: Context, as_json: bool) -> None:
 @click.argument("link_id", metavar="ID", type=int)
 @click.pass_obj
 def revoke(context: Context, link_id: int) -> None:
-    """Stop a link from working. The marks that were set through it stay."""
+    """Stop a link from working.
+
+    The marks that were set through it stay.
+    """
     context.planner.run(RevokeReviewLink(link_id))
     say("The link no longer works.")
 
@@ -73,7 +81,7 @@ def revoke(context: Context, link_id: int) -> None:
 @review.command()
 @click.argument("mark", type=click.Choice(list(_MARKS), case_sensitive=False))
 @ids_argument
-@click.option("--client", help="Read each ID as a number in this client's PDF.")
+@click.option("--client", metavar="CLIENT", help="Read each ID as a number in this client's PDF.")
 @click.option("--note", "words", default="", help="What the client wants changed.")
 @json_option
 @click.pass_obj

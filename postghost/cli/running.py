@@ -28,7 +28,13 @@ api_option = click.option("--api", metavar="[HOST:]PORT", help="Serve the HTTP A
 @api_option
 @click.pass_obj
 def run(context: Context, once: bool, api: str | None) -> None:
-    """Run the pump alone, without a window."""
+    """Run the pump alone, without a window.
+
+    It runs until SIGINT or SIGTERM. On a terminal it shows how far a video's conversion is.
+
+    With --once it also sends the follow-ups and does the work ahead of time, but waits for nothing later. It then exits
+    with 0 whatever became of the posts, and also when another pump has the folder.
+    """
     if once and api:
         raise BadInput("--api needs a pump that keeps running, so it cannot go with --once.")
     context.logs_to_console = context.keeps_running = True
@@ -67,7 +73,10 @@ def _when_unlocked(context: Context) -> App:
 @json_option
 @click.pass_obj
 def status(context: Context, strict: bool, as_json: bool) -> int:
-    """Show the pump, the next post and what needs attention. Exits with 1 when posts cannot go out."""
+    """Show the pump, the next post and what needs attention.
+
+    Exits with 1 when posts cannot go out.
+    """
     found = context.planner.run(ReadStatus(really_write=True))
     if as_json:
         print_json(status_record(found))
@@ -103,19 +112,25 @@ def _print_status(context: Context, found: Status) -> None:
 
 
 @click.command()
-@click.option("--client", help="Only this client's accounts.")
+@click.option("--client", metavar="CLIENT", help="Only this client's accounts.")
 @click.pass_obj
 def pause(context: Context, client: str | None) -> None:
-    """Stop sending. What comes due meanwhile will be missed."""
+    """Stop sending.
+
+    What comes due meanwhile will be missed.
+    """
     context.planner.run(Pause(_accounts_of(context, client)))
     say_paused()
 
 
 @click.command()
-@click.option("--client", help="Only this client's accounts.")
+@click.option("--client", metavar="CLIENT", help="Only this client's accounts.")
 @click.pass_obj
 def resume(context: Context, client: str | None) -> None:
-    """Send again. Nothing that came due during the pause is released."""
+    """Send again.
+
+    What came due during the pause stays missed.
+    """
     say_resumed(context.planner.run(Resume(_accounts_of(context, client))))
 
 
@@ -126,7 +141,10 @@ def _accounts_of(context: Context, client: str | None) -> list[int] | None:
 @click.command()
 @click.option("--headless", is_flag=True, help="Tell the story in the terminal.")
 def demo(headless: bool) -> None:
-    """Try PostGhost on stand-in networks, in a temporary folder."""
+    """Try PostGhost on stand-in networks.
+
+    It works in a temporary folder, and nothing is really posted.
+    """
     from postghost.cli.demo import run_demo
 
     run_demo(headless=headless)

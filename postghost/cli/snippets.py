@@ -12,28 +12,31 @@ from postghost.domain.snippets import Snippet
 from postghost.domain.text import first_words
 from postghost.planner.commands.snippets import RememberCampaign, RemoveSnippet, SaveSnippet
 
-client_option = click.option("--client", default="", help="Whose it is; every client's by default.")
+client_option = click.option("--client", default="", metavar="CLIENT", help="Whose it is; every client's by default.")
 
 
 @click.group()
 def snippet() -> None:
-    """Saved hashtags and templates."""
+    """Save hashtags and templates."""
 
 
 @snippet.command()
 @click.argument("name")
 @click.argument("text")
 @client_option
-@click.option("--replace", "replacing", is_flag=True, help="In place of the one that has this name.")
+@click.option("--replace", "replacing", is_flag=True, help="Replace the one that has this name.")
 @click.pass_obj
 def add(context: Context, name: str, text: str, client: str, replacing: bool) -> None:
-    """Save a snippet. A TEXT of - is read from standard input."""
+    """Save a snippet.
+
+    A TEXT of `-` is read from standard input.
+    """
     old = next((one for one in context.planner.snippets.list() if replacing and one.is_named(name, client)), None)
     context.planner.run(SaveSnippet(Snippet(name, text_or_stdin(text), client), old))
 
 
 @snippet.command("list")
-@click.option("--client", help="Only those that this client can use.")
+@click.option("--client", metavar="CLIENT", help="Only those that this client can use.")
 @json_option
 @click.pass_obj
 def list_(context: Context, client: str | None, as_json: bool) -> None:
@@ -67,15 +70,20 @@ def remove(context: Context, name: str, client: str) -> None:
 
 
 @click.command()
-@click.option("--client", default="", help="Whose they are; by default, of the accounts that have no client.")
-@click.option("--source", help=f"utm_source; {NETWORK} stands for each post's network.")
-@click.option("--medium", help="utm_medium")
-@click.option("--name", help="utm_campaign")
-@click.option("--content", help="utm_content")
+@click.option(
+    "--client", default="", metavar="CLIENT", help="Whose they are; by default, of the accounts that have no client."
+)
+@click.option("--source", help=f"`utm_source`, in which `{NETWORK}` stands for each post's network.")
+@click.option("--medium", help="`utm_medium`.")
+@click.option("--name", help="`utm_campaign`.")
+@click.option("--content", help="`utm_content`.")
 @json_option
 @click.pass_obj
 def campaign(context: Context, /, client: str, as_json: bool, **given: str | None) -> None:
-    """Show or change the parameters that --campaign adds to a client's links. An empty one is left out."""
+    """Show or set the campaign parameters for a client's links.
+
+    `post add --campaign` adds them to each link, and leaves an empty one out.
+    """
     planner, changes = context.planner, {name: value for name, value in given.items() if value is not None}
     if client:
         planner.accounts.of_client(client)

@@ -17,10 +17,10 @@ from postghost.planner.stats_json import stats_record
 
 
 @click.group(invoke_without_command=True)
-@click.option("--client", help="Only this client's accounts.")
-@click.option("--account", "names", metavar="NAME", multiple=True, help="Only this one; repeatable.")
-@click.option("--month", metavar="YYYY-MM", help="By default, this month.")
-@click.option("--tag", default="", help="Only posts with this tag.")
+@click.option("--client", metavar="CLIENT", help="Only this client's accounts.")
+@click.option("--account", "names", metavar="NAME", multiple=True, help="Only this account.")
+@click.option("--month", metavar="YYYY-MM", help="The month; by default this one.")
+@click.option("--tag", default="", metavar="TAG", help="Only posts with this tag.")
 @click.option("--csv", "target", type=Path, metavar="FILE", help="Also write each post with its numbers.")
 @json_option
 @click.pass_context
@@ -33,7 +33,10 @@ def stats(
     target: Path | None,
     as_json: bool,
 ) -> None:
-    """Show a month's totals, their change on the period before, the best posts and the best times."""
+    """Show how a month went, and the best times.
+
+    It has the totals, their change on the period before, and the best posts; of all accounts by default.
+    """
     if call.invoked_subcommand:
         if client or names or month or tag or target or as_json:
             raise click.UsageError(f"Give the options after “{call.invoked_subcommand}”.")

@@ -18,7 +18,10 @@ from postghost.system.service import user_service
 @click.argument("switch", type=click.Choice(["on", "off", "status"]), default="status")
 @click.pass_obj
 def autostart(context: Context, switch: str) -> None:
-    """Start at login, hidden in the tray. Prints what the system has set."""
+    """Start at login, hidden in the tray.
+
+    It prints what the system has set.
+    """
     device = context.planner.device
     if switch != "status":
         device.start_at_login(on=switch == "on")
@@ -27,7 +30,10 @@ def autostart(context: Context, switch: str) -> None:
 
 @click.group()
 def service() -> None:
-    """Run the pump as a service of this user, with systemd or launchd."""
+    """Run the pump as a service of this user.
+
+    It uses systemd or launchd. Windows has no such service.
+    """
 
 
 @service.command()
@@ -53,7 +59,10 @@ def install(context: Context, api: str | None, only_print: bool) -> None:
 @service.command("status")
 @json_option
 def service_status(as_json: bool) -> int:
-    """Say whether the service is installed and running. Exits with 1 unless it runs."""
+    """Say whether the service is installed and running.
+
+    Exits with 1 unless it runs.
+    """
     found = user_service()
     installed, running = found.path.exists(), found.is_running()
     if as_json:
@@ -67,14 +76,20 @@ def service_status(as_json: bool) -> int:
 
 @service.command()
 def uninstall() -> None:
-    """Stop the service and remove it. Your data stays."""
+    """Stop the service and remove it.
+
+    Your data stays.
+    """
     user_service().uninstall()
     say("The service is removed. Nothing is posted until PostGhost runs again.")
 
 
 @click.group()
 def alert() -> None:
-    """Send every notice on to e-mail, Telegram, ntfy and the rest, through Apprise addresses."""
+    """Send notices on to your phone or mailbox.
+
+    E-mail, Telegram, ntfy and the rest are reached through Apprise addresses.
+    """
 
 
 @alert.command()
@@ -82,7 +97,10 @@ def alert() -> None:
 @json_option
 @click.pass_obj
 def add(context: Context, secret_stdin: bool, as_json: bool) -> None:
-    """Add an address. It is a secret, so it is prompted for."""
+    """Add an Apprise address, to which notices then go too.
+
+    It is a secret, so it is prompted for.
+    """
     added = context.planner.run(AddAlert(read_secret("Apprise address", from_stdin=secret_stdin)))
     if as_json:
         print_json(alert_record(added))
@@ -108,7 +126,7 @@ def list_(context: Context, as_json: bool) -> None:
 @click.argument("alert_id", metavar="[ID]", type=int, required=False)
 @click.pass_obj
 def test(context: Context, alert_id: int | None) -> None:
-    """Send a test message; to all of them by default."""
+    """Send a test message; to every address by default."""
     planner, faults = context.planner, []
     chosen = [one.id for one in planner.settings.alerts()] if alert_id is None else [alert_id]
     if not chosen:
@@ -135,12 +153,15 @@ def remove(context: Context, alert_id: int) -> None:
 
 @click.group()
 def api() -> None:
-    """The HTTP API. `postghost run --api PORT` serves it."""
+    """Manage the HTTP API's token.
+
+    `postghost run --api PORT` serves the API.
+    """
 
 
 @api.command()
 @click.option("--new", is_flag=True, help="Make a new one. The old one stops working at once.")
 @click.pass_obj
 def token(context: Context, new: bool) -> None:
-    """Print the bearer token, making one if there is none."""
+    """Print the API's bearer token, making one if there is none."""
     click.echo(context.planner.run(EnsureApiToken(new=new)))

@@ -12,11 +12,11 @@ from postghost.system.clock import local_zone
 
 @click.group()
 def web() -> None:
-    """The page for your phone."""
+    """Sign a phone in to its page."""
 
 
 @web.command("sign-in")
-@click.option("--zone", help="The zone in which the page shows times; by default this computer's.")
+@click.option("--zone", metavar="ZONE", help="The zone in which the page shows times; by default this computer's.")
 @click.pass_obj
 def sign_in(context: Context, zone: str | None) -> None:
     """Print a link that signs one phone in."""
