@@ -99,7 +99,7 @@ def _print_status(context: Context, found: Status) -> None:
         at = f"{describe(up.next_attempt_at, up.zone)} {up.zone}"
         say(f"Next: {at}, {up.account}, “{first_words(up.text)}”. {up.reason or ''}".rstrip())
     rows = [(d.id, str(d.state), d.account, f"“{first_words(d.text)}”", d.reason or "") for d in found.attention]
-    rows += [(d.id, "late", d.account, f"“{first_words(d.text)}”", d.reason or "") for d in found.late]
+    rows += [(d.id, "overdue", d.account, f"“{first_words(d.text)}”", d.reason or "") for d in found.late]
     for label, posts in (("held", found.held), ("to change", found.to_change)):
         rows += [(d.id, label, d.account, f"“{first_words(d.text)}”", str(d.approval)) for d in posts]
     say("Needs attention:" if rows or found.reconnect else "Nothing needs attention.")
