@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
+from postghost.cli.arguments import named_or_all, names_argument
 from postghost.cli.context import Context, json_option, options, pairs, read_secret, secret_option
-from postghost.cli.output import note, print_json, print_table, say
+from postghost.cli.output import note, print_json, print_table, say, warn
 from postghost.domain.accounts import Account, twin_warning
 from postghost.domain.errors import BadInput, PostGhostError
 from postghost.domain.networks import Browser, ConnectForm, NetworkSpec
@@ -28,9 +29,20 @@ def account() -> None:
     """Connect and manage the places you post to."""
 
 
-_form_options = options(
-    click.option("--url", help="The server's address, in place of the network's own."),
-    click.option("--set", "fields", multiple=True, metavar="KEY=VALUE", help="A field of the connect form."),
+form_options = options(
+    click.option(
+        "--url",
+        metavar="URL",
+        help="The server, in place of the network's own. Plain HTTP with a secret works only on loopback.",
+    ),
+    click.option(
+        "--set",
+        "fields",
+        multiple=True,
+        metavar="KEY=VALUE",
+        help="A field of the network's form. Any account also takes `token_expires=WHEN`, "
+        "for a token whose end the network does not tell.",
+    ),
     click.option("--browser", is_flag=True, help="Sign in through the browser, where the network offers it."),
     secret_option,
 )
@@ -54,14 +66,17 @@ def _show_page(url: str) -> None:
 
 @account.command()
 @click.argument("network")
-@click.option("--name", required=True, help="What you call this account.")
-@click.option("--zone", default="", help="Its time zone; this computer's by default.")
-@click.option("--client", default="", help="The client that it belongs to.")
-@_form_options
+@click.option("--name", required=True, metavar="NAME", help="What you call this account.")
+@click.option("--zone", default="", metavar="ZONE", help="Its time zone; this computer's by default.")
+@click.option("--client", default="", metavar="CLIENT", help="The client that it belongs to.")
+@form_options
 @json_option
 @click.pass_obj
 def add(context: Context, /, network: str, name: str, zone: str, client: str, as_json: bool, **form: Any) -> None:
-    """Connect an account. The connection is proved before it is saved."""
+    """Connect an account.
+
+    The connection is proved before it is saved.
+    """
     spec = context.planner.networks.get(network.lower())
     if not name.strip():
         raise BadInput("--name is empty.")
@@ -72,8 +87,7 @@ def add(context: Context, /, network: str, name: str, zone: str, client: str, as
         print_json(account_record(added))
     else:
         say(f"{'Added' if shortfalls else 'Connected'} {added.name}: {added.handle} on {spec.name}, in {added.zone}.")
-    for warning in filter(None, [*shortfalls, twin_warning(added, context.planner.accounts.list())]):
-        note(f"Warning: {warning}")
+    warn(*filter(None, [*shortfalls, twin_warning(added, context.planner.accounts.list())]))
 
 
 def _shortfalls(context: Context, connected: Account) -> list[str]:
@@ -91,16 +105,18 @@ def _line(check: AbilityCheck) -> str:
 @account.command()
 @click.argument("name")
 @click.option("--resend", is_flag=True, help="Send now what failed for want of a working token.")
-@_form_options
+@form_options
 @click.pass_obj
 def reconnect(context: Context, /, name: str, resend: bool, **form: Any) -> None:
-    """Sign in again as the same profile, keeping the account's posts."""
+    """Sign in again, keeping the account's posts.
+
+    It must be as the same profile.
+    """
     planner = context.planner
     found = planner.accounts.named(name)
     planner.device.sign_in.reconnect(found.id, _form(planner.networks.get(found.network), **form), Browser(_show_page))
     say(f"Reconnected {found.name}.")
-    for warning in _shortfalls(context, found):
-        note(f"Warning: {warning}")
+    warn(*_shortfalls(context, found))
     if stopped := [delivery.id for delivery in planner.accounts.stopped_by_token(found.id)]:
         offer = f"{counted(len(stopped), 'post')} failed for want of a token ({', '.join(map(str, stopped))})."
         if resend or (sys.stdin.isatty() and click.confirm(f"{offer} Resend now?", err=True)):
@@ -114,7 +130,7 @@ def reconnect(context: Context, /, name: str, resend: bool, **form: Any) -> None
 @json_option
 @click.pass_obj
 def list_(context: Context, as_json: bool) -> None:
-    """List the accounts."""
+    """List the accounts and their health."""
     every, now = context.planner.accounts.list(), context.planner.now()
     if as_json:
         print_json([account_record(one) for one in every])
@@ -129,7 +145,7 @@ def list_(context: Context, as_json: bool) -> None:
 @account.command()
 @click.pass_obj
 def networks(context: Context) -> None:
-    """Show each network, its connect form and its post options."""
+    """Show each network's connect form and post options."""
     for spec in context.planner.networks.list():
         say(f"{spec.key}: {spec.needs}")
         for way in spec.sign_ins:
@@ -147,13 +163,13 @@ def networks(context: Context) -> None:
 
 
 @account.command()
-@click.argument("names", nargs=-1)
+@names_argument
 @json_option
 @click.pass_obj
 def check(context: Context, names: Sequence[str], as_json: bool) -> None:
-    """Prove that accounts still work; all of them by default."""
+    """Prove that accounts still work; all by default."""
     planner = context.planner
-    chosen = [planner.accounts.named(name) for name in names] or planner.accounts.list()
+    chosen = named_or_all(planner, names)
     results = {one.name: planner.run(CheckAccount(one.id)) for one in chosen}
     if as_json:
         print_json([{"name": name, "ok": fault is None, "reason": fault} for name, fault in results.items()])
@@ -165,13 +181,16 @@ def check(context: Context, names: Sequence[str], as_json: bool) -> None:
 
 
 @account.command("test")
-@click.argument("names", nargs=-1)
+@names_argument
 @json_option
 @click.pass_obj
 def test_(context: Context, names: Sequence[str], as_json: bool) -> None:
-    """Prove, with nothing visible, that accounts can post a picture; all of them by default."""
+    """Prove that accounts can post a picture; all by default.
+
+    It tries the sign-in, the permissions and an upload, with nothing visible on the network.
+    """
     planner = context.planner
-    chosen = [planner.accounts.named(name) for name in names] or planner.accounts.list()
+    chosen = named_or_all(planner, names)
     results = [(one.name, check) for one in chosen for check in planner.run(TryAccount(one.id))]
     if as_json:
         print_json(
@@ -185,10 +204,10 @@ def test_(context: Context, names: Sequence[str], as_json: bool) -> None:
 
 @account.command()
 @click.argument("name")
-@click.option("--name", "new_name", help="A new name.")
-@click.option("--zone", help="A new time zone. Planned posts keep their instants.")
-@click.option("--client", help="The client that it belongs to; empty for none.")
-@click.option("--colour", help="Its colour, as #0a66c2.")
+@click.option("--name", "new_name", metavar="NEW", help="A new name.")
+@click.option("--zone", metavar="ZONE", help="A new time zone. Planned posts keep their instants.")
+@click.option("--client", metavar="CLIENT", help="The client that it belongs to; empty for none.")
+@click.option("--colour", metavar="COLOUR", help="Its colour, as `#0a66c2`.")
 @click.pass_obj
 def edit(context: Context, /, name: str, new_name: str | None, **changes: Any) -> None:
     """Change an account's name, zone, client or colour."""
@@ -201,7 +220,7 @@ def edit(context: Context, /, name: str, new_name: str | None, **changes: Any) -
 def pause(context: Context, name: str) -> None:
     """Stop sending to one account."""
     context.planner.run(Pause([context.planner.accounts.named(name).id]))
-    say("Paused. What comes due during the pause will be missed.")
+    say_paused()
 
 
 @account.command()
@@ -210,6 +229,10 @@ def pause(context: Context, name: str) -> None:
 def resume(context: Context, name: str) -> None:
     """Send to one account again."""
     say_resumed(context.planner.run(Resume([context.planner.accounts.named(name).id])))
+
+
+def say_paused() -> None:
+    say("Paused. What comes due during the pause will be missed.")
 
 
 def say_resumed(missed: int) -> None:
@@ -221,9 +244,12 @@ def say_resumed(missed: int) -> None:
 @click.argument("name")
 @click.pass_obj
 def remove(context: Context, name: str) -> None:
-    """Remove an account, its secret and its posts. What is published stays on the network."""
+    """Remove an account with its secret and its posts.
+
+    It asks first only in a terminal. What is published stays on the network.
+    """
     planner = context.planner
-    found: Account = planner.accounts.named(name)
+    found = planner.accounts.named(name)
     posts = counted(planner.posts.count(Query(account_ids=frozenset({found.id}))), "post")
     if sys.stdin.isatty():
         click.confirm(f"Remove {found.name} and its {posts}?", abort=True, err=True)

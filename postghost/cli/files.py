@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from postghost.cli.context import Context
-from postghost.cli.output import note, say
+from postghost.cli.output import say, warn
 from postghost.cli.papers import printing
 from postghost.cli.posts import filter_options, query_from
 from postghost.domain.errors import BadInput
@@ -21,19 +21,18 @@ from postghost.system.signals import unwinding
 _FORMATS = ("csv", "ics", "pdf")
 
 
-def _warn(warning: str) -> None:
-    note(f"Warning: {warning}")
-
-
 @click.command()
 @click.argument("file", type=Path, required=False)
-@click.option("--format", "kind", type=click.Choice(_FORMATS), help="By default the file's ending decides.")
+@click.option("--format", "kind", type=click.Choice(_FORMATS), help="By default, the file's ending decides.")
 @click.option("--month", type=click.DateTime(["%Y-%m"]), metavar="YYYY-MM", help="Only this month.")
 @filter_options
 @click.pass_obj
 @unwinding()
 def export(context: Context, /, file: Path | None, kind: str | None, month: Any, **filters: Any) -> None:
-    """Export as CSV, as iCalendar, or as one client's month in a PDF. Without FILE, prints it."""
+    """Export as CSV, iCalendar or PDF.
+
+    Without FILE, it prints CSV or iCalendar. A PDF is one client's month.
+    """
     planner, file = context.planner, None if file == Path("-") else file
     kind = kind or (file.suffix.lower().lstrip(".") if file else "csv")
     if kind not in _FORMATS:
@@ -49,14 +48,13 @@ def export(context: Context, /, file: Path | None, kind: str | None, month: Any,
             from postghost.ui.printing.approval import write
 
             warnings = write(planner, found, file, progress)
-        for warning in warnings:
-            _warn(warning)
+        warn(*warnings)
     else:
         if month:
             start, end = month_span(month.date(), zone)
             query = replace(query, start=start, end=end)
         exporter = planner.device.exporter
-        data = exporter.csv(query, file, _warn) if kind == "csv" else exporter.icalendar(query, file)
+        data = exporter.csv(query, file, warn) if kind == "csv" else exporter.icalendar(query, file)
         if file is None:
             return click.echo(data, nl=False)
     return say(f"Wrote {file}.")
@@ -67,10 +65,12 @@ def export(context: Context, /, file: Path | None, kind: str | None, month: Any,
 @click.pass_obj
 @unwinding()
 def backup(context: Context, file: Path | None) -> None:
-    """Write posts, history, media and settings to one file, without secrets."""
+    """Write posts, media and settings to one file.
+
+    It has the history too, and no secrets. FILE is `postghost-TIME.zip` by default.
+    """
     file = file or unused_name(Path(f"postghost-{file_stamp(context.planner.now())}.zip"))
-    for warning in context.planner.device.backups.write(file):
-        _warn(warning)
+    warn(*context.planner.device.backups.write(file))
     say(f"Wrote {file}.")
 
 
@@ -79,10 +79,12 @@ def backup(context: Context, file: Path | None) -> None:
 @click.pass_obj
 @unwinding()
 def restore(context: Context, file: Path) -> None:
-    """Replace this folder's plan with a backup or a daily snapshot. It starts paused."""
+    """Replace the plan with a backup.
+
+    FILE can also be a snapshot. The restored plan starts paused.
+    """
     restored = rescue.restore(context.open_planner, context.home, file, system_clock)
-    for warning in restored.warnings:
-        _warn(warning)
+    warn(*restored.warnings)
     say(
         f"Restored, and paused. The plan that was here is kept as {restored.kept}.\n"
         "Stop PostGhost wherever the backup came from, reconnect accounts if this is another computer,\n"

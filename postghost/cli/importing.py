@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from postghost.cli.content import zone_option
+from postghost.cli.arguments import fit_option
 from postghost.cli.context import Context, json_option, pairs
-from postghost.cli.output import note, print_deliveries, progress_bar
+from postghost.cli.output import note, print_deliveries, progress_bar, warn
 from postghost.cli.posts import report
 from postghost.domain.compositions import Saved
 from postghost.domain.errors import BadInput
@@ -26,19 +26,28 @@ _ANSWERS = [answer.value for answer in Answer]
 @click.command("import")
 @click.argument("file", type=Path)
 @click.option("--to", multiple=True, metavar="NAME", help="An account for the rows that name none.")
-@zone_option
+@click.option("--zone", metavar="ZONE", help="The zone of the rows that name none; each account's own by default.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="For dates such as 03/04/2027.")
-@click.option("--encoding", help="For a sheet that is neither Unicode nor Windows-1252, as windows-1250.")
-@click.option("--map", "mapping", multiple=True, metavar="MEANING=COLUMN", help="A header or number, as text=Caption.")
+@click.option(
+    "--encoding", metavar="NAME", help="For a sheet that is neither Unicode nor Windows-1252, as `windows-1250`."
+)
+@click.option(
+    "--map",
+    "mapping",
+    multiple=True,
+    metavar="MEANING=COLUMN",
+    help="Which column holds what, by header or by number from 1, as `text=Caption`. "
+    "The meaning `ignore` leaves one unread.",
+)
 @click.option("--sheet", "tab", metavar="TAB", help="The tab of a workbook, by its title or number.")
 @click.option("--time", metavar="HH:MM", help="The time of day for the rows that have only a date.")
-@click.option("--fit", type=click.Choice(["crop", "pad"]), help="For the pictures whose shape a network refuses.")
+@fit_option
 @click.option("--draft", is_flag=True, help="Bring every row in as a draft.")
 @click.option("--skip-bad", is_flag=True, help="Import the good rows although some are bad.")
 @click.option("--keep-existing", is_flag=True, help="Skip corrected rows, in place of replacing their posts.")
 @click.option("--if-unsure", type=click.Choice(_ANSWERS), help="For a row that may correct an earlier post, or be new.")
 @click.option("--again", is_flag=True, help="Bring the rows of deleted posts in again.")
-@click.option("--dry-run", is_flag=True, help="Show what would happen, and change nothing.")
+@click.option("--dry-run", is_flag=True, help="Show what would happen, and change no post.")
 @json_option
 @click.pass_obj
 def import_(context: Context, /, file: Path, to: Sequence[str], dry_run: bool, as_json: bool, **given: Any) -> None:
@@ -111,7 +120,7 @@ def _explain(preview: SheetPreview) -> None:
             note(f"Line {item.record.line}: {fate}. {_remarks(item)}".rstrip())
     if undecided := preview.undecided:
         rows = counted(len(undecided), "row")
-        note(f"Warning: {rows} could be a correction or a new post. Choose with --if-unsure update, add or skip.")
+        warn(f"{rows} could be a correction or a new post. Choose with --if-unsure update, add or skip.")
     if any(item.verdict.is_misshapen for item in preview.items):
         note(_FIT)
     if others := preview.file.other_tabs:
