@@ -36,26 +36,33 @@ QT_LIBRARIES = {
 }
 # What a frozen build links to besides, so that it also runs on Wayland.
 BUNDLE_LIBRARIES = {"wayland-client": "libwayland-client0", "wayland-cursor": "libwayland-cursor0"}
-# What the tests on real servers and a real desktop run.
-REAL_PROGRAMS = {
+# What the tests on a real desktop run, those on real servers besides, and those under Wine.
+DESKTOP_PROGRAMS = {
     "Xvfb": "xvfb",
+    "dbus-daemon": "dbus",
+    "dunst": "dunst",
+    "ffprobe": "ffmpeg",
+    "gnome-keyring-daemon": "gnome-keyring",
+    "openbox": "openbox",
+    "trayer": "trayer",
+    "xdotool": "xdotool",
+}
+REAL_PROGRAMS = DESKTOP_PROGRAMS | {
     "buildah": "buildah",
     "caddy": "caddy",
     "chromium": "chromium",
     "curl": "curl",
-    "dbus-daemon": "dbus",
     "desktop-file-validate": "desktop-file-utils",
-    "dunst": "dunst",
-    "ffprobe": "ffmpeg",
     "g++": "g++",
-    "gnome-keyring-daemon": "gnome-keyring",
     "make": "make",
     "mmdebstrap": "mmdebstrap",
-    "openbox": "openbox",
     "systemd-analyze": "systemd",
-    "trayer": "trayer",
-    "xdotool": "xdotool",
 }
+WINDOWS_PROGRAMS = {"makensis": "nsis", "wine": "wine", "x86_64-w64-mingw32-gcc": "gcc-mingw-w64-x86-64-win32"}
+
+PIP_INSTALL = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+PYTEST = ("-m", "pytest", "--quiet", "--numprocesses", "3")
+QUICK = ("-m", "not slow and not real and not wine")
 
 
 def call(*command: str | Path) -> None:
@@ -65,7 +72,7 @@ def call(*command: str | Path) -> None:
 
 def install_system_packages(missing: Mapping[str, str]) -> None:
     """On Debian and Ubuntu, with the rights. Otherwise it names what is missing, and goes on."""
-    if not missing:
+    if sys.platform != "linux" or not missing:
         return
     packages = sorted(set(missing.values()))
     sudo = [] if os.getuid() == 0 else ["sudo"] if sys.stdin.isatty() else ["sudo", "-n"]
@@ -103,14 +110,8 @@ def set_up(extras: str = "") -> None:
             install_system_packages({"ensurepip": "python3-venv"})
         venv.create(VENV, with_pip=True)
     print("Installing PostGhost and its libraries into .venv", flush=True)
-    call(BIN / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}")
+    call(BIN / "python", *PIP_INSTALL, "--editable", f".{extras}")
     stamp.write_text(wanted)
-
-
-def set_up_real_servers() -> None:
-    set_up("[dev,real]")
-    install_programs(REAL_PROGRAMS)
-    call(BIN / "python", "-m", "tests.servers")
 
 
 def run(arguments: list[str]) -> None:
@@ -122,21 +123,53 @@ def run(arguments: list[str]) -> None:
 
 
 def test(arguments: list[str]) -> None:
-    if "--real" in arguments:
-        test_on_real_servers([argument for argument in arguments if argument != "--real"])
-        return
+    kinds = {"--slow": test_slow, "--oldest": test_oldest, "--real": test_real, "--windows": test_windows}
+    chosen = next((flag for flag in kinds if flag in arguments), "")
+    kinds.get(chosen, test_quick)([argument for argument in arguments if argument != chosen])
+
+
+def test_quick(arguments: list[str]) -> None:
     set_up("[dev]")
     call(BIN / "ruff", "check")
     call(BIN / "ruff", "format", "--check")
-    call(BIN / "mypy")
     call(BIN / "lint-imports")
-    call(BIN / "pytest", "--quiet", "--numprocesses", "3", *arguments)
+    with subprocess.Popen([BIN / "mypy"], cwd=ROOT) as types:  # Alone, it would leave the other cores idle.
+        call(BIN / "python", *PYTEST, *(arguments or QUICK))
+    sys.exit(types.returncode)
 
 
-def test_on_real_servers(arguments: list[str]) -> None:
-    set_up_real_servers()
+def test_slow(arguments: list[str]) -> None:
+    set_up("[dev]")
+    for platform in ("linux", "darwin", "win32"):
+        call(BIN / "mypy", "--platform", platform)
+    call(BIN / "python", *PYTEST, "-m", "slow and not real", *arguments)
+
+
+def test_oldest(arguments: list[str]) -> None:
+    """In an environment of its own, with each library at the lower bound that pyproject.toml gives it."""
+    import tomllib
+
+    install_libraries(QT_LIBRARIES)
+    libraries = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    place = VENV / "oldest"
+    venv.create(place, with_pip=True)
+    python = place / BIN.name / "python"
+    call(python, *PIP_INSTALL, "--editable", ".[dev]", *(library.replace(">=", "==") for library in libraries))
+    call(python, *PYTEST, *(arguments or QUICK))
+
+
+def test_real(arguments: list[str]) -> None:
+    set_up("[dev,real]")
+    install_programs(REAL_PROGRAMS)
+    call(BIN / "python", "-m", "tests.servers")
     package([])
     call(BIN / "pytest", "-m", "real", "--timeout", "900", *arguments)
+
+
+def test_windows(arguments: list[str]) -> None:
+    set_up("[dev]")
+    install_programs(DESKTOP_PROGRAMS | WINDOWS_PROGRAMS)
+    call(BIN / "python", "-m", "tests.windows", *arguments)
 
 
 def package(arguments: list[str]) -> None:
@@ -165,9 +198,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", choices=COMMANDS)
     parser.add_argument(
-        "arguments", nargs=argparse.REMAINDER, help="run: postghost's own; test: --real, or pytest's; others: --help"
+        "arguments",
+        nargs=argparse.REMAINDER,
+        help="run: postghost's own; test: --slow, --oldest, --real, --windows [--short], or pytest's; others: --help",
     )
     chosen = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Each of the tests' many processes would compile afresh.
     COMMANDS[chosen.command](chosen.arguments)
 
 

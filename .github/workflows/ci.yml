@@ -27,6 +27,9 @@ jobs:
         with:
           python-version: "3.11"
       - run: python dev.py test
+      - run: python dev.py test --slow
+      - if: runner.os == 'Windows'
+        run: choco install --no-progress nsis && echo "C:/Program Files (x86)/NSIS" >> "$GITHUB_PATH"
       - run: python dev.py package
       - name: Publish the demo's posts from the frozen program
         run: dist/postghost/postghost demo --headless
@@ -41,6 +44,7 @@ jobs:
           path: |
             dist/*.whl
             dist/*.deb
+            dist/*.exe
             dist/*.tar.gz
 
   real-components:
@@ -48,7 +52,7 @@ jobs:
     container:
       image: python:3.11-bookworm
       options: --privileged # Building the image in here needs mounts.
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2

@@ -6,7 +6,8 @@ import click
 
 from postghost.cli.arguments import id_argument, text_or_stdin
 from postghost.cli.context import Context, json_option
-from postghost.cli.output import note, print_deliveries, say
+from postghost.cli.listing import print_deliveries
+from postghost.cli.output import note, say
 from postghost.domain.amendments import Afterwards, Amendment, AmendmentState
 from postghost.domain.errors import PostGhostError
 from postghost.planner.commands.amending import AmendPost, TakeDown

@@ -4,6 +4,8 @@ from contextlib import suppress
 
 import click
 
+from postghost.assistant import server
+from postghost.assistant.tools import Tools
 from postghost.cli.context import Context
 from postghost.domain.linking import LinkDown, PlanMoved
 
@@ -16,9 +18,6 @@ def mcp(context: Context, allow_scheduling: bool) -> None:
 
     It speaks the Model Context Protocol on standard input and output.
     """
-    from postghost.assistant import server
-    from postghost.assistant.tools import Tools
-
     app = context.app
 
     def catch_up() -> None:

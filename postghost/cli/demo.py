@@ -6,6 +6,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+import click
+
 from postghost.app import App
 from postghost.cli.output import note, say
 from postghost.domain.errors import PostGhostError
@@ -24,7 +26,13 @@ _WINDOW_BEAT, _TERMINAL_BEAT = 4000, 400  # milliseconds
 _PATIENCE_SECONDS = 60
 
 
-def run_demo(*, headless: bool) -> None:
+@click.command()
+@click.option("--headless", is_flag=True, help="Tell the story in the terminal.")
+def demo(headless: bool) -> None:
+    """Try PostGhost on stand-in networks.
+
+    It works in a temporary folder, and nothing is really posted.
+    """
     note("PostGhost demo: stand-in networks in a temporary folder. Nothing is really posted.")
     folder, clock = Path(tempfile.mkdtemp(prefix="postghost-demo-")), DemoClock()
     try:

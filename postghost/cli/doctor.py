@@ -7,7 +7,6 @@ import click
 from postghost.cli.context import Context, json_option
 from postghost.cli.output import print_json, say
 from postghost.planner import rescue
-from postghost.planner.device.doctor import NO_TRAY
 
 
 @click.command()
@@ -28,10 +27,3 @@ def doctor(context: Context, as_json: bool) -> int:
     if as_json:
         print_json([asdict(found) for found in findings])
     return int(any(found.level == "fault" for found in findings))
-
-
-@click.command("probe-tray", hidden=True)
-def probe_tray() -> int:
-    from postghost.ui.tray import desktop_has_tray
-
-    return 0 if desktop_has_tray() else NO_TRAY

@@ -9,7 +9,8 @@ import click
 
 from postghost.cli.arguments import fit_option
 from postghost.cli.context import Context, json_option, pairs
-from postghost.cli.output import note, print_deliveries, progress_bar, warn
+from postghost.cli.listing import print_deliveries
+from postghost.cli.output import note, progress_bar, warn
 from postghost.cli.posts import report
 from postghost.domain.compositions import Saved
 from postghost.domain.errors import BadInput

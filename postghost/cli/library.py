@@ -7,7 +7,8 @@ import click
 
 from postghost.cli.arguments import fit_option, text_or_stdin
 from postghost.cli.context import Context, json_option
-from postghost.cli.output import note, print_deliveries, print_json, print_table, progress_bar, say
+from postghost.cli.listing import print_deliveries
+from postghost.cli.output import note, print_json, print_table, progress_bar, say
 from postghost.cli.posts import report
 from postghost.domain.batches import Captioned, Way, compositions
 from postghost.domain.errors import BadInput

@@ -8,15 +8,11 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from postghost.domain.progress import Progress
-from postghost.domain.text import first_words, readable
-
-if TYPE_CHECKING:
-    from postghost.domain.posts import Delivery
+from postghost.domain.text import readable
 
 
 def prepare_streams() -> None:
@@ -61,27 +57,3 @@ def print_table(rows: Iterable[Sequence[object]]) -> None:
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     say("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
-
-
-def print_deliveries(deliveries: Sequence["Delivery"], *, as_json: bool) -> None:
-    from postghost.domain.times import describe
-    from postghost.planner.public_json import delivery_record
-
-    if as_json:
-        print_json([delivery_record(delivery) for delivery in deliveries])
-    elif not deliveries:
-        say("No posts.")
-    else:
-        rows = [
-            (
-                d.id or "-",
-                f"{describe(d.due_at, d.zone)} {d.zone}" if d.due_at else "  after that" if d.part else "no time yet",
-                d.account,
-                "taken down" if d.taken_down_at else d.state,
-                first_words(d.text),
-                d.url or d.reason or d.preparation or "",
-                d.approval or "",
-            )
-            for d in deliveries
-        ]
-        print_table([("ID", "WHEN", "ACCOUNT", "STATE", "TEXT", "", ""), *rows])

@@ -9,7 +9,8 @@ from postghost.cli.amending import amend, takedown
 from postghost.cli.arguments import id_argument, ids_argument
 from postghost.cli.content import content_options, fields_from, zone_option
 from postghost.cli.context import Context, json_option, options
-from postghost.cli.output import note, print_deliveries, print_json, print_table, say, warn
+from postghost.cli.listing import print_deliveries
+from postghost.cli.output import note, print_json, print_table, say, warn
 from postghost.domain.compositions import Saved
 from postghost.domain.errors import BadInput
 from postghost.domain.posts import State

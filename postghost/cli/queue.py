@@ -6,7 +6,8 @@ import click
 
 from postghost.cli.arguments import ids_argument, named_or_all, names_argument
 from postghost.cli.context import Context, json_option
-from postghost.cli.output import print_deliveries, say
+from postghost.cli.listing import print_deliveries
+from postghost.cli.output import say
 from postghost.cli.posts import all_option, chosen, report
 from postghost.domain.compositions import Saved
 from postghost.planner.commands.queue import CloseGaps, MoveToTop, SwapTimes

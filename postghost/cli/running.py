@@ -136,15 +136,3 @@ def resume(context: Context, client: str | None) -> None:
 
 def _accounts_of(context: Context, client: str | None) -> list[int] | None:
     return None if client is None else [account.id for account in context.planner.accounts.of_client(client)]
-
-
-@click.command()
-@click.option("--headless", is_flag=True, help="Tell the story in the terminal.")
-def demo(headless: bool) -> None:
-    """Try PostGhost on stand-in networks.
-
-    It works in a temporary folder, and nothing is really posted.
-    """
-    from postghost.cli.demo import run_demo
-
-    run_demo(headless=headless)

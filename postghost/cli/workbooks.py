@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from postghost.sheets.workbooks import answer_for
+
 
 @click.command(hidden=True)
 @click.argument("book", type=Path)
@@ -11,6 +13,4 @@ import click
 @click.argument("most_rows", type=int)
 @click.argument("tab")
 def read_workbook(book: Path, answer: Path, most_rows: int, tab: str) -> None:
-    from postghost.sheets.workbooks import answer_for
-
     answer_for(book, answer, most_rows, tab)

@@ -205,7 +205,7 @@ SETTINGS = {
         Setting("media.s3.region", "s3_region", "The bucket's region"),
         Setting("media.s3.bucket", "s3_bucket", "The bucket's name"),
         Setting("media.s3.access_key", "s3_access_key", "The id of the access key"),
-        Setting("media.s3.secret_key", "s3_secret_ref", "The secret of the access key", secret=True),
+        Setting("media.s3.secret_key", "s3_secret_ref", "The bucket's secret key", secret=True),
         Setting(
             "keep_awake",
             "keep_awake",
@@ -220,7 +220,13 @@ SETTINGS = {
             parse_off_hours,
             lambda spans: "; ".join(map(str, spans)),
         ),
-        Setting("heartbeat.url", "heartbeat_ref", "Called while posting works", _heartbeat_url, secret=True),
+        Setting(
+            "heartbeat.url",
+            "heartbeat_ref",
+            "A monitor's address, which is called for as long as posting works",
+            _heartbeat_url,
+            secret=True,
+        ),
         Setting(
             "heartbeat.interval", "heartbeat_interval", "How often it is called", _positive_duration, format_duration
         ),

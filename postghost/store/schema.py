@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from postghost.domain.errors import PostGhostError, StoreUnusable
+from postghost.store import format1
 from postghost.system.files import replacing
 
 APPLICATION_ID = 0x50474854  # "PGHT"
@@ -74,8 +75,6 @@ def copy(connection: sqlite3.Connection, target: Path) -> None:
 def migrate(connection: sqlite3.Connection, up_to: int | None = None) -> None:
     """Each step commits together with its record and the new `user_version`."""
     import sqlite_utils
-
-    from postghost.store import format1
 
     steps = sqlite_utils.Migrations("postghost")
     for number, name in enumerate(MIGRATIONS[:up_to], start=1):

@@ -11,6 +11,7 @@ from postghost.domain.text import counted, first_words
 from postghost.planner.commands.base import Command
 from postghost.planner.commands.queue import CloseGaps, MoveToTop, SwapTimes
 from postghost.ui import formats
+from postghost.ui.dialogs.swapping import SwapDialog, swap_partners
 from postghost.ui.widgets import Action
 from postghost.ui.workspace import Workspace
 
@@ -63,8 +64,6 @@ class QueueActions:
         self._run(SwapTimes(_ids(post), _ids(other)), lambda saved: said)
 
     def choose_swap(self, post: Sequence[Delivery], among: Collection[int]) -> None:
-        from postghost.ui.dialogs.swapping import SwapDialog, swap_partners
-
         if not self.can_swap(post):
             self._workspace.failed.emit("Only a post whose time is still ahead can be swapped.")
         elif partners := swap_partners(self._workspace, post, among):

@@ -5,6 +5,7 @@ import pytest
 
 from postghost.cli import cli
 from tests.support import samples
+from tests.support.platforms import needs_linux
 
 LATIN_1 = "caf\udce9"  # as Python hands on a byte that is not UTF-8
 
@@ -33,6 +34,7 @@ def test_every_text_that_is_not_utf_8_is_refused(call):
         assert (result.status, "not valid UTF-8" in result.err) == (2, True), (words, spoilt.name, result.err)
 
 
+@needs_linux("file names that are not Unicode")
 def test_a_file_whose_name_is_not_utf_8_is_read_and_written(world, shop, ok, call):
     (photo := world.folder / f"{LATIN_1}.jpg").write_bytes(samples.jpeg())
     (post,) = ok("post", "add", "Hello", "--to", "shop", "--draft", "--media", photo, "--json")

@@ -166,7 +166,7 @@ def test_a_bad_row_stops_an_import_unless_skipped(world, ok, call, shop):
 
 def test_the_demo_tells_its_story_and_leaves_the_users_folder_alone(world):
     version = world.planner.activity.version()
-    told = postghost(world.home, "demo")
+    told = postghost(world.home, "demo", *([] if sys.platform == "linux" else ["--headless"]))  # No display is named.
     assert told.returncode == 0
     for words in ("published on a retry", "Gave up after 3 tries", "Notification: Post to", "networks: 1, 1, 1."):
         assert words in told.stdout

@@ -21,7 +21,7 @@ SHORT = (
 
 
 def run_tests(selection):
-    wine.run_python("-m", "pytest", "--quiet", "--numprocesses", "2", "-m", "not real and not wine", *selection)
+    wine.run_python("-m", "pytest", "--quiet", "--numprocesses", "2", "--timeout", "400", *selection)
 
 
 def build_installer():

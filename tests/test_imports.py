@@ -1,0 +1,35 @@
+"""An import inside a function hides a dependency, so only a few files may load our own modules late."""
+
+import ast
+from pathlib import Path
+
+PACKAGE = Path(__file__).parents[1] / "postghost"
+
+MAY_LOAD_LATE = {
+    "so that --help loads nothing": ["cli/__init__", "cli/context"],
+    "Qt, which a server lacks": ["cli/demo", "cli/files", "cli/papers", "cli/window"],
+    "what a first paint does not need": [
+        "app",
+        "planner/device/__init__",
+        "planner/queries/__init__",
+        "ui/actions",
+        "ui/calendar/page",
+        "ui/calendar/surface",
+        "ui/launch",
+        "ui/link/sections",
+        "ui/window",
+    ],
+    "Pillow and the video worker": ["media/library", "media/probe", "networks/readiness", "pump/avatars"],
+    "FastAPI and httpx": ["api/host", "link/server/host", "transport/http"],
+}
+
+
+def loads_ours_late(file):
+    functions = (node for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.FunctionDef))
+    inside = (node for function in functions for node in ast.walk(function))
+    return any(isinstance(node, ast.ImportFrom) and node.module.startswith("postghost") for node in inside)
+
+
+def test_only_the_listed_files_load_our_modules_late():
+    found = {file.relative_to(PACKAGE).as_posix()[:-3] for file in PACKAGE.rglob("*.py") if loads_ours_late(file)}
+    assert found == {name for names in MAY_LOAD_LATE.values() for name in names}
