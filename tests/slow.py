@@ -1,0 +1,22 @@
+"""The tests that `dev.py test` leaves to `dev.py test --slow`, so that it stays within four minutes on two cores."""
+
+import re
+
+_FILES = {
+    "cli": "assistant demo_past linking preparation restoring unattended windows",
+    "link": "bad_input broken_moves lost_replies moving",
+    "media": "converting damage video",
+    "networks": "amending avatars bluesky_video every_network facebook instagram linkedin mastodon numbers "
+    "numbers_by_network readiness telegram thread_media",
+    "planner": "importing_again importing_as_made library machine onwards restoring_sent",
+    "pump": "ahead machine moved_database running",
+    "store": "joined_repeats migrating",
+    "ui": "approval composer_media composer_tools importing_as_made keyboard_alone library linking mouse_alone pages "
+    "posters printing repeats results thumbnails",
+}
+PATHS = {f"tests/{folder}/test_{name}.py" for folder, names in _FILES.items() for name in names.split()}
+
+
+def is_slow(test_id: str) -> bool:
+    """One in those files, or a journey's second run, on a linked computer."""
+    return test_id.partition("::")[0] in PATHS or bool(re.search(r"[\[-]linked[\]-]", test_id))
