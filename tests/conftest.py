@@ -11,6 +11,8 @@ from tests.support.sealing import seal
 from tests.support.world import World
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if sys.platform == "win32":  # Offscreen, Qt does not ask Windows for its fonts.
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
 collect_ignore = [] if sys.platform == "linux" else ["real", "windows"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

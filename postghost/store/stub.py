@@ -8,6 +8,7 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
+from postghost.domain.errors import StoreUnavailable
 from postghost.store import schema
 from postghost.system.files import patiently, replacing
 
@@ -41,7 +42,12 @@ def put_in_place(database: Path) -> None:
 
 def replace_by(plan: Path, database: Path) -> None:
     """The one step that gives a linked folder a plan of its own."""
-    patiently(lambda: put_in_place(database), LET_GO_SECONDS)
+    try:
+        patiently(lambda: put_in_place(database), LET_GO_SECONDS)
+    except PermissionError as error:
+        raise StoreUnavailable(
+            "Another program, such as an assistant, still has the old database open. Close it, and try again."
+        ) from error
     schema.remove_log(database)
     with replacing(database) as scratch:
         patiently(lambda: plan.replace(scratch))

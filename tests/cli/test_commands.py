@@ -176,5 +176,5 @@ def test_the_demo_tells_its_story_and_leaves_the_users_folder_alone(world):
 def test_the_pump_alone_loads_no_qt(world, shop):
     world.post(shop)
     command = [sys.executable, "-X", "importtime", "-m", "postghost", "--home", world.home.root, "run", "--once"]
-    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    imports = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr
     assert (world.states(), "httpx" in imports, "PySide6" in imports) == (["published"], True, False)

@@ -36,7 +36,7 @@ def test_the_list_of_commands_loads_none_of_them():
         "import atexit, sys; from postghost.cli import main; "
         "atexit.register(lambda: print(*sys.modules, file=sys.stderr)); main(['--help'])"
     )
-    shown = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    shown = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", check=True)
     loaded = {name.split(".")[2] for name in shown.stderr.split() if name.startswith("postghost.cli.")}
     assert (SUMMARIES["post"] in shown.stdout, loaded) == (True, {"arguments", "context", "output"})
     assert "postghost.planner" not in shown.stderr.split()

@@ -7,6 +7,7 @@ import pytest
 from postghost.planner.commands.devices import ListDevices
 from tests.support import samples
 from tests.support.linking import Laptop, serve_link
+from tests.support.platforms import ON_WINDOWS, only_windows
 
 AT = ("--at", "2099-01-15 09:00")
 
@@ -21,7 +22,11 @@ def laptop(world):
 
 @pytest.fixture
 def there(laptop, call):
-    return lambda *words, **options: call(*words, home=laptop.home.root, **options)
+    def there(*words, **options):
+        laptop.app.close()  # Unlike a window, it would not let go of a database that is to be replaced.
+        return call(*words, home=laptop.home.root, **options)
+
+    return there
 
 
 @pytest.fixture
@@ -42,6 +47,17 @@ def test_a_plan_moves_there_and_back(world, laptop, ok, there):
     assert there("unlink", "--take-back").status == 0
     assert ("published" in there("post", "list").out, ok("post", "list", "--json")) == (True, [])
     assert world.net("iris").texts == ["At night"]
+
+
+@only_windows
+def test_a_program_that_holds_the_old_database_is_named_and_loses_nothing(world, laptop, ok, call, monkeypatch):
+    monkeypatch.setattr("postghost.store.stub.LET_GO_SECONDS", 0.1)
+    laptop.post(laptop.connect("iris", "shop"), "At night")
+    assert call("link", "--move", "--secret-stdin", stdin=ok("pair"), home=laptop.home.root).status == 0
+    assert "still has the old database open" in call("unlink", "--take-back", home=laptop.home.root).err
+    laptop.app.close()
+    assert call("unlink", "--take-back", home=laptop.home.root).status == 0
+    assert "At night" in call("post", "list", home=laptop.home.root).out
 
 
 def test_the_status_names_the_link(world, call, there, linked):
@@ -106,7 +122,7 @@ def test_files_go_both_ways(world, there, linked, tmp_path):
 def test_what_belongs_to_the_server_is_refused_on_the_laptop(there, linked):
     for words in (
         ("pair",),
-        ("service", "install"),
+        *([] if ON_WINDOWS else [("service", "install")]),
         ("link", "--secret-stdin"),
         ("config", "set", "link.listen", "9"),
         ("config", "set", "api.listen", "9"),

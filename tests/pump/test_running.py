@@ -81,7 +81,7 @@ def test_a_locked_database_sends_nothing_says_why_and_recovers(world, iris):
 def test_a_disk_that_fills_before_the_result_is_saved(live):
     post, iris = live.post(live.connect("iris")), live.net("iris")
     gate = iris.hold(after=True)
-    with running(live.home, "run", stderr=subprocess.PIPE, text=True) as process:
+    with running(live.home, "run", stderr=subprocess.PIPE, encoding="utf-8") as process:
         assert gate.reached.wait(30)
         limits = psutil.Process(process.pid).rlimit(psutil.RLIMIT_FSIZE)
         psutil.Process(process.pid).rlimit(psutil.RLIMIT_FSIZE, (1, limits[1]))
@@ -101,7 +101,7 @@ def test_two_pumps_send_each_post_once_and_the_second_takes_over(live):
     with running(live.home, "run") as first:
         assert gate.reached.wait(30)
         assert "Another pump" in postghost(live.home, "run", "--once").stderr
-        with running(live.home, "run", stderr=subprocess.PIPE, text=True) as second:
+        with running(live.home, "run", stderr=subprocess.PIPE, encoding="utf-8") as second:
             assert "standing by" in second.stderr.readline()
             assert live.states().count("publishing") == 1  # A slow worker's claim is never taken away.
             first.kill()

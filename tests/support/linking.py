@@ -45,14 +45,14 @@ def holds_live_plan(home):
 
 def secrets_in(home, secrets):
     """The folder's files that hold one. Reading a database or a lock here would drop this process's locks on it."""
-    files = [path for path in home.root.rglob("*") if ".db" not in path.name and path.parent != home.locks]
+    files = [p for p in home.root.rglob("*") if p.is_file() and ".db" not in p.name and p.parent != home.locks]
     return [path.name for path in files if any(secret.encode() in _content(path) for secret in secrets)]
 
 
 def _content(path):
     try:
         return path.read_bytes()
-    except (FileNotFoundError, IsADirectoryError):
+    except FileNotFoundError:
         return b""
 
 

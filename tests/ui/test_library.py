@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
@@ -33,8 +33,8 @@ def names(user):
 def drop(user, *paths):
     (data := QMimeData()).setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     page, offered = user.window.page("Library"), Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
-    for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(page, event := kind(QPointF(300, 300), offered, data, LEFT, Qt.ShiftModifier))
+    for kind, point in ((QDragEnterEvent, QPoint), (QDropEvent, QPointF)):
+        QApplication.sendEvent(page, event := kind(point(300, 300), offered, data, LEFT, Qt.ShiftModifier))
         assert (event.isAccepted(), event.dropAction()) == (True, Qt.DropAction.CopyAction)
 
 

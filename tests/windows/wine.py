@@ -84,6 +84,8 @@ def _build(scratch):
     ):
         subprocess.run(command, env=environment(), check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _add_missing_libraries(scratch, DRIVE / "windows/system32")
+    for font in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"):  # Wine leaves that folder empty.
+        shutil.copy(f"/usr/share/fonts/truetype/dejavu/{font}", DRIVE / "windows/Fonts")
 
 
 def _add_missing_libraries(scratch, system):

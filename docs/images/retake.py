@@ -1,4 +1,4 @@
-"""Makes the demo's clip and the README's screenshot again: `.venv/bin/python docs/images/make.py`."""
+"""Makes the demo's clip and the README's screenshot again: `.venv/bin/python docs/images/retake.py`."""
 
 import tempfile
 from contextlib import closing
@@ -31,7 +31,8 @@ def write_clip(path: Path) -> None:
         for number in range(frames):
             canvas = Canvas(video.width / video.height)
             landscapes.hills(landscapes.DAWN, canvas, Random(3), rise=34 * number / frames - 8)
-            output.mux(video.encode(av.VideoFrame.from_image(canvas.finished().resize((video.width, video.height)))))
+            picture = canvas.finished().resize((video.width, video.height))
+            output.mux(video.encode(av.VideoFrame.from_image(picture)))  # type: ignore[no-untyped-call]
         output.mux(video.encode(None))
 
 
