@@ -14,9 +14,10 @@ from postghost.domain.media import PictureRules, VideoRules
 from postghost.media.video import child
 from postghost.media.watching import Cancelled
 from tests.support import clips
+from tests.support.platforms import UNDER_WINE, needs_posix
 from tests.support.world import eventually
 
-posix = pytest.mark.skipif(sys.platform == "win32", reason="uses signals")
+posix = needs_posix("signals")
 
 CONVERT = """
 import sys
@@ -76,7 +77,8 @@ def test_progress_rises_for_the_maker_and_a_waiter_and_cancelling_leaves_nothing
         try:
             eventually(lambda: all(len(set(seen)) > 2 for seen in shares))
             (worker,) = workers()
-            assert worker.nice() == (psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else 10)
+            lowered = psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else 10
+            assert worker.nice() == lowered or UNDER_WINE  # Wine starts every process at one priority.
         finally:
             stop.set()
     assert [type(call.exception()) for call in calls] == [Cancelled, Cancelled]

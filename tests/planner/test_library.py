@@ -16,6 +16,7 @@ from postghost.pump.cleanup import clean_up
 from tests.support import samples
 from tests.support.linking import Laptop, serve_link
 from tests.support.photos import write_photos
+from tests.support.platforms import wine_lacks
 from tests.support.world import World
 
 
@@ -55,7 +56,6 @@ def test_a_folder_comes_in_in_natural_order_with_a_list_of_what_was_left_out(wor
     (folder / "cut.jpg").write_bytes(samples.noise(200, 200)[:3000])
     for name, data in {"notes.txt": b"Rye", "empty.png": b"", ".secret.jpg": samples.png(), ".DS_Store": b"1"}.items():
         (folder / name).write_bytes(data)
-    (folder / "round").symlink_to(folder)
     gathered = world.planner.device.add_to_library([folder], "bakery")
     files = world.planner.library.files("Bakery")
     assert [file.path for file in files] == [
@@ -69,10 +69,17 @@ def test_a_folder_comes_in_in_natural_order_with_a_list_of_what_was_left_out(wor
         "empty.png": "It is empty.",
         "IMG_1.jpg": "It is the same file as cop",
         "notes.txt": "It is not a JPEG, PNG, Web",
-        "round": "It is a link to a folder. ",
     }
     again = world.planner.device.add_to_library([folder / "Day 2"], "Bakery")
     assert (len(again.added), len(again.known), files[0].clients) == (0, 1, ("Bakery",))
+
+
+@wine_lacks("symbolic links")
+def test_a_link_to_a_folder_is_not_followed(world, shop):
+    folder = write_photos(world.folder / "Spring", 1)
+    (folder / "round").symlink_to(folder, target_is_directory=True)
+    gathered = world.planner.device.add_to_library([folder], "Bakery")
+    assert [(one.path, one.why[:25]) for one in gathered.left_out] == [("Spring/round", "It is a link to a folder.")]
 
 
 def test_cancelling_too_many_files_and_an_unknown_client_add_nothing(world, shop, monkeypatch):

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 ON_WINDOWS = sys.platform == "win32"
+UNDER_WINE = ON_WINDOWS and "WINEPREFIX" in os.environ
 
 only_windows = pytest.mark.skipif(not ON_WINDOWS, reason="it is about Windows")
 
@@ -19,7 +20,7 @@ def needs_linux(feature):
 
 
 def wine_lacks(feature):
-    return pytest.mark.skipif(ON_WINDOWS and "WINEPREFIX" in os.environ, reason=f"Wine lacks {feature}")
+    return pytest.mark.skipif(UNDER_WINE, reason=f"Wine lacks {feature}")
 
 
 def put_on_path(monkeypatch, folder, name, script):

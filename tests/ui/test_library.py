@@ -11,6 +11,7 @@ from postghost.media.library import Library
 from postghost.planner.commands.accounts import EditAccount
 from postghost.ui.library.picker import LibraryPicker
 from tests.support.photos import colour_of, write_photos
+from tests.support.platforms import needs_posix
 from tests.support.user import LEFT
 
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -101,6 +102,7 @@ def test_an_account_without_slots_gets_them_on_the_way(world, user):
     assert world.times() == ["03-11 09:00", "03-12 09:00"]
 
 
+@needs_posix("< in a file's name")
 def test_what_was_left_out_is_listed_with_why(world, user):
     (world.folder / "Spring").mkdir()
     (world.folder / "Spring" / "<b>notes.txt").write_text("Rye")

@@ -119,6 +119,7 @@ def fail(world, proxy, account, text):
 def test_a_plan_moves_from_settings_and_comes_back(world, laptop, start):
     account = laptop.connect("mastodon", "shop")
     laptop.post(account, "Rye", when="in 3h", media=(laptop.attach(samples.jpeg()),))
+    laptop.app.close()  # On Windows it would keep the database from being replaced.
     user = start()
     user.click("Settings", "Link to an always-on computer")
     assert "1 account with the sign-ins, 1 post and 1 media file" in user.words()
@@ -139,7 +140,8 @@ def test_a_plan_moves_from_settings_and_comes_back(world, laptop, start):
     assert user.window.workspace.status.link is None
 
 
-def test_the_welcome_page_links_and_settings_unlink(world, shop, start):
+def test_the_welcome_page_links_and_settings_unlink(world, shop, laptop, start):
+    laptop.app.close()
     user = start()
     user.click("Link to an always-on computer")
     assert "nothing moves" in user.words()
