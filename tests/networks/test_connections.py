@@ -14,6 +14,9 @@ from postghost.domain.faults import Fault, FaultKind
 from postghost.domain.settings import Settings
 from postghost.sandbox.wire import Response, Wire
 from postghost.transport.http import Http, Web
+from tests.support.platforms import wine_lacks
+
+checks_issuers = wine_lacks("the refusal of a certificate whose issuer it does not know")
 
 
 @pytest.fixture
@@ -79,18 +82,19 @@ def failure(http, url):
     return raised.value.reason
 
 
+@checks_issuers
 def test_a_root_that_the_system_has_is_trusted(http, authority):
     with secure_site(authority.issue_cert("localhost")) as port:
         assert http.get(f"https://localhost:{port}/").content == b"rye"
 
 
-def test_a_bad_certificate_is_named_and_not_called_offline(http, authority):
+@pytest.mark.parametrize("cause", [pytest.param("issuer", marks=checks_issuers), "mismatch"])
+def test_a_bad_certificate_is_named_and_not_called_offline(http, authority, cause):
     bad = {"issuer": trustme.CA().issue_cert("localhost"), "mismatch": authority.issue_cert("other.test")}
-    for cause, certificate in bad.items():
-        with secure_site(certificate) as port:
-            reason = failure(http, f"https://localhost:{port}/")
-        assert reason.startswith("The certificate of Peer")
-        assert cause in reason or sys.platform != "linux"  # Each system has its own words.
+    with secure_site(bad[cause]) as port:
+        reason = failure(http, f"https://localhost:{port}/")
+    assert reason.startswith("The certificate of Peer")
+    assert cause in reason or sys.platform != "linux"  # Each system has its own words.
 
 
 def test_a_handshake_that_hangs_holds_up_no_other(http, authority):
