@@ -200,7 +200,7 @@ def main() -> None:
     parser.add_argument(
         "arguments",
         nargs=argparse.REMAINDER,
-        help="run: postghost's own; test: --slow, --oldest, --real, --windows [--short], or pytest's; others: --help",
+        help="run: postghost's own; test: --slow, --oldest, --real, --windows, or pytest's; others: --help",
     )
     chosen = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Each of the tests' many processes would compile afresh.

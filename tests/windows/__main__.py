@@ -31,18 +31,24 @@ def build_installer():
         subprocess.run([sys.executable, "packaging/installer.py", f"{scratch}/postghost", __version__], check=True)
 
 
+def try_installer():
+    if status := subprocess.call([sys.executable, "-m", "pytest", "-m", "wine", "--timeout", "600", "tests/windows"]):
+        sys.exit(status)
+
+
 def main():
     parser = argparse.ArgumentParser(prog="dev.py test --windows", description=__doc__)
-    parser.add_argument("--short", action="store_true", help="only the tests of what differs most on Windows")
+    only = parser.add_mutually_exclusive_group()
+    only.add_argument("--short", action="store_true", help="only the tests of what differs most on Windows")
+    only.add_argument("--installer", action="store_true", help="only build the installer, and try it")
     options, selection = parser.parse_known_args()
     wine.install()
     try:
-        run_tests(selection or (SHORT if options.short else ()))
-        if not selection:
+        if not options.installer:
+            run_tests(selection or (SHORT if options.short else ()))
+        if not (options.short or selection):
             build_installer()
-            sys.exit(
-                subprocess.call([sys.executable, "-m", "pytest", "-m", "wine", "--timeout", "600", "tests/windows"])
-            )
+            try_installer()
     finally:
         wine.shut_down()
 

@@ -46,7 +46,9 @@ def program(folder, tmp_path):
     wine.shut_down()
     subprocess.run(["wineserver", "--persistent"], env=wine.environment(), check=True)
     in_wine("wineboot")
-    (script := tmp_path / "postghost").write_text(f'#!/bin/sh\nexec wine {shlex.quote(str(folder))}/postghost.exe "$@"')
+    piped = "> >(cat) 2> >(cat >&2)"  # It cannot start on the files in which pytest captures output.
+    script = tmp_path / "postghost"
+    script.write_text(f'#!/bin/bash\nexec wine {shlex.quote(str(folder))}/postghost.exe "$@" {piped}')
     script.chmod(0o755)
     yield script
     wine.shut_down()
