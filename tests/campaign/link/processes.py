@@ -77,8 +77,8 @@ class Machine:
 def _be_postghost(home, words, stdin, sink, environment, trap, is_server, without):
     os.environ.clear()
     os.environ.update(environment)
-    for stream in (sys.stdout, sys.stderr):
-        os.dup2(sink.fileno(), stream.fileno())
+    # Opened afresh, since the old streams would go on taking the pipe for a file, if they began as one.
+    sys.stdout, sys.stderr = (os.fdopen(os.dup2(sink.fileno(), number), "w", 1) for number in (1, 2))
     sys.stdin = io.TextIOWrapper(io.BytesIO(stdin.encode()))
     for name in without:
         SABOTAGE[name]()
