@@ -2,12 +2,14 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import cycle
 from unittest import mock
 
 from postghost.domain.errors import BadInput
 from postghost.domain.linking import LinkDown, Unconfirmed
 from postghost.domain.posts import NEEDS_USER, State
 from postghost.link import runner
+from postghost.networks.registry import KEYS
 from postghost.planner.commands.posts import AddPost, DeletePosts, EditPost
 from postghost.planner.commands.timing import Reschedule, Resolve
 from postghost.planner.commands.undoing import Redo, Undo
@@ -21,18 +23,23 @@ _STEPS_OF_A_COMMAND = 2  # on the server: its commit, and its reply
 class Author:
     def __init__(self, laptop, proxy, server, dice):
         self._laptop, self._proxy, self._server, self._dice = laptop, proxy, server, dice
-        self._accounts = [laptop.connect("iris"), laptop.connect("bluesky")]
+        accounts = {key: laptop.connect(key) for key in KEYS}
+        self._gateway, self._for_photos = accounts["iris"], cycle(accounts.values())
+        self._for_texts = cycle(account for key, account in accounts.items() if not laptop.net(key).NEEDS_MEDIA)
         self._numbers = iter(range(10**9))
         self.drafts, self.posts = set(), set()  # the texts that the plan should have
+        self.with_photo = set()
         self.counts = Counter()
 
     def schedule_for_the_next_moments(self):
         """So that they come due during a move."""
-        gateway, sky = self._accounts
         photo = self._laptop.attach(samples.jpeg(64 + len(self.posts), 64))
-        for account, when, media in ((gateway, "now", ()), (gateway, "in 1s", ()), (sky, "in 2s", (photo,))):
-            self._laptop.post(account, text := self._new_text(), when=when, media=media)
+        for account, when in ((self._gateway, "now"), (next(self._for_texts), "in 1s")):
+            self._laptop.post(account, text := self._new_text(), when=when)
             self.posts.add(text)
+        self._laptop.post(next(self._for_photos), text := self._new_text(), when="in 2s", media=(photo,))
+        self.posts.add(text)
+        self.with_photo.add(text)
 
     def work_over_a_bad_link(self):
         self._laptop.app.linked.runner.keep_history()
@@ -55,12 +62,12 @@ class Author:
         return f"no{next(self._numbers)}x fresh bread"
 
     def _post(self):
-        if self._run(AddPost(self._laptop.composition(self._accounts[0], text := self._new_text()))):
+        if self._run(AddPost(self._laptop.composition(next(self._for_texts), text := self._new_text()))):
             self.posts.add(text)
 
     def _draft(self):
         self.drafts.add(text := self._new_text())
-        return self._laptop.post(self._accounts[0], text, when=None, draft=True), text
+        return self._laptop.post(self._gateway, text, when=None, draft=True), text
 
     def _edit(self):
         draft, text = self._draft()

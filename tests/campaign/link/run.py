@@ -221,7 +221,8 @@ class _Campaign:
         self._compare_the_copy()
         stored, live = self._server.all(), Counter(author.live_texts())
         planned, believed = Counter(d.text for d in stored), Counter(author.drafts | author.posts)
-        photos = [len(post.media) for post in self._server.net("bluesky").published]
+        published = [post for net in self._server.nets.values() for post in net.published]
+        photos = [len(post.media) for post in published if post.text in author.with_photo]
         self._breaches["duplicate"] += [text for text, copies in live.items() if copies > 1]
         self._breaches["applied twice, or unasked"] += planned - believed
         self._breaches["lost"] += believed - planned
