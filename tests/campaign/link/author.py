@@ -33,7 +33,8 @@ class Author:
 
     def schedule_for_the_next_moments(self):
         """So that they come due during a move."""
-        photo = self._laptop.attach(samples.jpeg(64 + len(self.posts), 64))
+        side = 64 + len(self.posts)  # so that each is a new file
+        photo = self._laptop.attach(samples.jpeg(side, side))
         for account, when in ((self._gateway, "now"), (next(self._for_texts), "in 1s")):
             self._laptop.post(account, text := self._new_text(), when=when)
             self.posts.add(text)
