@@ -100,6 +100,7 @@ def _section(words: str, command: click.Command) -> str:
 def _usage(words: str, command: click.Command, flags: Sequence[click.Option], *, has_more: bool) -> str:
     context = click.Context(command)
     arguments = [one.make_metavar(context) for one in command.params if isinstance(one, click.Argument)]
+    arguments = [name.replace("[[", "[").replace("]]", "]") for name in arguments]  # as click 8.3 doubles them
     required = [_spelled(flag) + _dots(flag) for flag in flags if flag.required]
     optional = [flag for flag in flags if not flag.required]
     if has_more or len(optional) > _MOST_FLAGS_IN_USAGE:
