@@ -89,7 +89,7 @@ def test_a_moved_plan_posts_with_the_window_killed_and_tells_of_trouble_at_the_n
     world.configure({"retry.waits": "1s"})
     form = ConnectForm({"url": pds.url, "handle": pds.handle, "password": pds.app_password})
     sky = world.planner.device.sign_in.connect("bluesky", form, name="bluesky", zone=zone.key)
-    iris, regulars = world.net("iris"), world.connect("iris")
+    iris, regulars = world.net("iris"), world.connect("iris", zone=zone.key)
     with_photo = world.post(sky, "With a photo", when="in 5h", media=(world.attach(samples.jpeg(), alt="Rye"),))
     doomed = world.post(regulars, "Doomed", when="in 5h")
     assert postghost(world.home, "config", "set", "secrets", "keyring", env=desktop.env).returncode == 0
