@@ -6,7 +6,7 @@ import time
 
 import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton
 
 from postghost.cli import main
 from postghost.ui import launch
@@ -101,12 +101,12 @@ def _megabytes():
     return psutil.Process().memory_info().rss / 1e6
 
 
-class Browsed(QApplication):
+class Browsed(launch.Application):
     def exec(self):
         window = next(widget for widget in self.topLevelWidgets() if isinstance(widget, Window))
         print(json.dumps(Browser(window).report()), flush=True)
 
 
 if __name__ == "__main__":
-    launch.QApplication = Browsed
+    launch.Application = Browsed
     main(["--home", sys.argv[1]])
