@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -115,6 +116,8 @@ def _notify_with_plyer(title: str, body: str) -> bool:
     def show() -> None:
         from plyer import notification
 
+        # plyer advises installing python-dbus, which cannot help: we have tried D-Bus already.
+        warnings.filterwarnings("ignore", module="plyer")
         # Windows takes 64 and 256 UTF-16 units; notify-send reads a leading dash as an option.
         notification.notify(title=_cut(title, 63), message=_cut(body.lstrip("-"), 255), app_name="PostGhost")
 
