@@ -35,6 +35,8 @@ from postghost.store.shared_commits import SharedCommits
 log = logging.getLogger(__name__)
 
 _HELD_BACK = "Held back just before sending: paused, too late, not approved, asleep or quitting."
+# sqlite3 lets go of the GIL for each column, so workers that read at once spend their time waking each other.
+_LOADING = threading.Lock()
 
 
 def _publisher(session: Session, content: Content) -> Publisher:
@@ -68,6 +70,7 @@ class Sender:
         self.generation, self.attempt_id = generation, claim.attempt_id
         self._quitting, self._is_awake, self._report_trouble = quitting, is_awake, report_trouble
         self._back_at = back_at  # What was due before this waited while PostGhost was off or asleep.
+        self._delivery: Delivery | None = None  # as it was claimed
         self._session: Session | None = None
         self._publisher: Publisher  # once it is loaded, as the session is
         self._checkpoint: Checkpoint | None = None
@@ -127,8 +130,8 @@ class Sender:
         return self._settle(replace(self._rules.doubt(fault), reason=shown_reason(self._services, fault.words)))
 
     def _load(self) -> tuple[Session, Job]:
-        with self._services.db.read() as tx:
-            delivery = deliveries.get(tx, self._claim.delivery_id)
+        with _LOADING, self._services.db.read() as tx:
+            delivery = self._delivery = deliveries.get(tx, self._claim.delivery_id)
             if not self._claim.doubt and (twin := claims.sent_by_twin(tx, self._claim)):
                 raise Fault(
                     FaultKind.REJECTED, f"It has gone to this profile already, which is also connected as {twin}."
@@ -219,33 +222,32 @@ class Sender:
                 if self._quitting.wait(self._settings.beat / SECOND):
                     return False
         if delivery:
-            detail = delivery.reason or delivery.url or ""
-            log.info("%s: %s is %s. %s", delivery.account, quoted(delivery, 40), delivery.state, detail)
+            detail = step.reason or (step.receipt and step.receipt.url) or ""
+            log.info("%s: %s is %s. %s", delivery.account, quoted(delivery, 40), step.state, detail)
         return delivery is not None
 
     def _write(self, tx: Tx, step: Step) -> Delivery | None:
-        """None when the claim is lost."""
+        """The delivery as it was claimed, or None when the claim is lost."""
         now, account_id = self._services.clock(), self._claim.account_id
         if self._is_orphaned or not claims.finish(tx, self._claim, step, now, was_unclear=self._was_unclear):
             return None
+        delivery = self._delivery or deliveries.get(tx, self._claim.delivery_id)
         if step.hold_until:
             accounts.hold(tx, account_id, step.hold_until, step.reason if step.doubt is None else "Rate limit.", now)
         if step.state is State.PUBLISHED:
             accounts.clear_trouble(tx, account_id)
+            self._tell_if_caught_up(tx, delivery, now)
         elif step.fault is FaultKind.TOKEN and self._session:
             accounts.mark_trouble(tx, self._session.account, step.reason or "", now)
         elif step.fault is FaultKind.BLOCKED:
             accounts.change(tx, account_id, paused_at=now)
-        delivery = deliveries.get(tx, self._claim.delivery_id)
-        self._tell_if_caught_up(tx, delivery)
         return delivery
 
-    def _tell_if_caught_up(self, tx: Tx, delivery: Delivery) -> None:
-        first_try = not (delivery.failed_attempts or self._claim.doubt)
-        due_at, out_at = delivery.due_at, delivery.published_at
-        if first_try and due_at and out_at and self._back_at and due_at < self._back_at - MINUTE:
-            reason = f"It went out {roughly(out_at - due_at)} late, because PostGhost was off or asleep."
-            notices.add(tx, Notice.about(delivery, NoticeKind.CAUGHT_UP, reason), out_at)
+    def _tell_if_caught_up(self, tx: Tx, delivery: Delivery, now: int) -> None:
+        first_try, due_at = not (self._claim.failed_attempts or self._claim.doubt), delivery.due_at
+        if first_try and due_at and self._back_at and due_at < self._back_at - MINUTE:
+            reason = f"It went out {roughly(now - due_at)} late, because PostGhost was off or asleep."
+            notices.add(tx, Notice.about(delivery, NoticeKind.CAUGHT_UP, reason), now)
 
     def _tidy(self) -> None:
         """Best effort. Housekeeping empties the bucket of whatever is left."""

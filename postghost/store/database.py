@@ -55,6 +55,7 @@ class Database:
         self._writing = threading.Lock()
         self._watching = threading.Lock()
         self._is_closed = False
+        self._turn_seconds: float | None = None  # how long `_turn` is set to wait
         with self._explained(), ExitStack() as on_failure:
             # Before SQLite 3.51.3, a write that meets another connection's checkpoint can corrupt a WAL database
             # (sqlite.org/wal.html#walresetbug). So writers take turns, by locking a second one that stays empty.
@@ -242,9 +243,10 @@ class Database:
                 raise StoreLocked
             held.callback(self._writing.release)
             self._refuse_if_closed()
-            self._turn.executescript(
-                f"PRAGMA busy_timeout = {seconds * 1000:.0f}; PRAGMA journal_mode = OFF; BEGIN IMMEDIATE"
-            )
+            if seconds != self._turn_seconds:
+                self._turn.executescript(f"PRAGMA busy_timeout = {seconds * 1000:.0f}; PRAGMA journal_mode = OFF")
+                self._turn_seconds = seconds
+            self._turn.execute("BEGIN IMMEDIATE")
             held.callback(self._turn.rollback)
             yield
 

@@ -19,7 +19,7 @@ _OVERDUE = f"""
         AND coalesce(d.next_attempt_at, (SELECT max(started_at) FROM attempt WHERE delivery_id = d.id)) > :overdue)
 """
 # Even with no late limit, a repeat sends only the latest of the occurrences that it has fallen behind on.
-_OVERTAKEN = """EXISTS (
+_OVERTAKEN = """d.series_id IS NOT NULL AND EXISTS (
     SELECT 1 FROM delivery later WHERE later.series_id = d.series_id AND later.account_id = d.account_id
       AND +later.state != 'draft' AND +later.due_at BETWEEN d.due_at + 12 * 3600 * 1000 AND :now)"""
 

@@ -4,6 +4,7 @@ The plan holds the file number of a marker in the folder. Moving the folder with
 mounting it elsewhere. Copying it does not.
 """
 
+import os
 import uuid
 from contextlib import suppress
 
@@ -65,9 +66,11 @@ def move_in(tx: Tx, home: Home) -> None:
 def note_claim(home: Home, attempt_id: int) -> None:
     """After its commit, and without waiting for the disk: a number that is too low only misses a rollback."""
     with suppress(OSError):
-        home.last_claim.touch(mode=0o600)
-        with home.last_claim.open("r+b") as file:
-            file.write(b"%020d" % attempt_id)
+        file = os.open(home.last_claim, os.O_WRONLY | os.O_CREAT, 0o600)
+        try:
+            os.write(file, b"%020d" % attempt_id)
+        finally:
+            os.close(file)
 
 
 def _number(home: Home) -> str:

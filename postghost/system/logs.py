@@ -40,7 +40,7 @@ class _Masked(logging.Formatter):
         self._mask, self._tracebacks = mask, tracebacks
 
     def format(self, record: logging.LogRecord) -> str:
-        if not self._tracebacks:
+        if record.exc_info and not self._tracebacks:
             record = logging.makeLogRecord(vars(record) | {"exc_info": None, "exc_text": None})
         return CONTROLS.sub(" ", self._mask(super().format(record)))
 
@@ -57,7 +57,7 @@ class _SharedFile(logging.Handler):
             # Only Windows needs the lock to append, since it first seeks and then writes.
             with (
                 locked_if_possible(self._lock) if sys.platform == "win32" else nullcontext(),
-                self._file.open("ab") as file,
+                self._file.open("ab", buffering=0) as file,
             ):
                 file.write(f"{self.format(record)}\n".encode(errors="replace"))
                 is_full = file.tell() >= _FULL_BYTES
