@@ -2,7 +2,6 @@
 
 import io
 import os
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager, suppress
@@ -20,7 +19,7 @@ from postghost.media.probe import probe
 from postghost.media.progress import Progress, Watcher
 from postghost.media.renditions import Rendition, hash_of, made_once
 from postghost.media.thumbnails import LARGEST_SIDE, ThumbnailFolder, ThumbnailRecipe, as_webp, compact
-from postghost.system.files import patiently, replacing
+from postghost.system.files import patiently, replacing, write_large
 from postghost.system.paths import Home
 
 if TYPE_CHECKING:
@@ -52,10 +51,8 @@ class Library:
 
     def add_stream(self, stream: BinaryIO, name: str) -> Attachment:
         with self.folder_for_uploads() as folder:
-            source = Path(folder, "file")
-            with source.open("wb") as copy:
-                shutil.copyfileobj(stream, copy)
-            return self.add(source, name)
+            write_large(stream, source := Path(folder, "file"))
+            return self.add(source, name, move=True)
 
     def folder_for_uploads(self) -> tempfile.TemporaryDirectory[str]:
         return tempfile.TemporaryDirectory(dir=self._files.parent, prefix=".upload-")
@@ -201,7 +198,8 @@ class Library:
             if move:
                 patiently(lambda: source.replace(scratch))
                 return
-            shutil.copyfile(source, scratch)
+            with source.open("rb") as original:
+                write_large(original, scratch)
             if (scratch.stat().st_size, hash_of(scratch)) != (file.size, file.sha256):
                 raise BadInput(
                     about_file(name, "changed while it was being attached. Attach it again when it is complete.")

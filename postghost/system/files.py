@@ -1,5 +1,6 @@
 """Writing files so that a crash leaves the old one or the new one, whole, and none replaces another by accident."""
 
+import io
 import os
 import shutil
 import sys
@@ -9,9 +10,30 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, Any, TypeVar
 
 T = TypeVar("T")
+
+_STEP = 4_000_000  # bytes
+
+
+class LargeFile(io.BufferedWriter):
+    """A private file that goes to the disk in steps. A whole clip at once would keep the pump's commits waiting."""
+
+    def __init__(self, path: Path) -> None:
+        path.touch(mode=0o600)
+        super().__init__(io.FileIO(path, "w"))
+
+    def write(self, data: Any) -> int:
+        written = super().write(data)
+        if self.tell() % _STEP < written:
+            os.fsync(self.fileno())
+        return written
+
+
+def write_large(source: IO[bytes], target: Path) -> None:
+    with LargeFile(target) as copy:
+        shutil.copyfileobj(source, copy)
 
 
 @contextmanager

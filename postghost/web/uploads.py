@@ -4,15 +4,15 @@ Starlette's own reader keeps nothing of a form that is cut short, and writes to 
 """
 
 import asyncio
-import os
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
 
 from anyio import to_thread
 from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.requests import ClientDisconnect, Request
+
+from postghost.system.files import LargeFile
 
 MAX_UPLOAD = 1_000_000_000  # the files of one form together
 MOST_FILES = 50
@@ -20,7 +20,6 @@ STALL_SECONDS = 60.0
 TOO_LARGE = "That is more than 1 GB, which is the limit for one upload. Shorten the clip, or add fewer files at once."
 _MAX_FIELDS = 1_000_000  # bytes, with their headers
 _SPARE_DISK = 200_000_000  # for the plan, so that posts go on
-_FLUSH_EVERY = 4_000_000  # bytes. A whole clip at once would keep the pump's own writes waiting for the disk.
 _CUT = "The connection was cut before everything had arrived. Add the files that are missing again."
 
 
@@ -75,7 +74,7 @@ class _Reader:
         self._room_for_fields, self._room_for_files = _MAX_FIELDS, MAX_UPLOAD
         self._held = bytearray()  # a header, or a field's value
         self._about: dict[bytes, bytes] = {}  # the part's name, and its file's
-        self._file: BinaryIO | None = None
+        self._file: LargeFile | None = None
 
     def parser(self, boundary: bytes) -> MultipartParser:
         return MultipartParser(
@@ -113,8 +112,7 @@ class _Reader:
         if self._about.get(b"filename"):
             if self._no_room or len(self.files) == MOST_FILES:
                 raise _Stop(self._no_room or f"One upload takes at most {MOST_FILES} files.")
-            (path := self._folder / str(len(self.files))).touch(0o600)
-            self._file = path.open("wb")
+            self._file = LargeFile(self._folder / str(len(self.files)))
 
     def _take(self, data: bytes, start: int, end: int) -> None:
         if not self._file:
@@ -123,8 +121,6 @@ class _Reader:
         if self._room_for_files < 0:
             raise _Stop(TOO_LARGE)
         self._file.write(data[start:end])
-        if self._file.tell() % _FLUSH_EVERY < end - start:
-            os.fsync(self._file.fileno())
         return None
 
     def _end_part(self) -> None:

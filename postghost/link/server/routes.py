@@ -34,6 +34,7 @@ from postghost.services import Services
 from postghost.store import codec, feed, replica, settings
 from postghost.store.devices import Devices
 from postghost.system import staging
+from postghost.system.files import LargeFile
 
 Handler = Callable[[Request, str], Awaitable[Response]]  # It is told the device's name.
 
@@ -256,9 +257,9 @@ async def _receive(request: Request, target: Path, most: int) -> None:
         async for _ in request.stream():  # A caller that is still sending would not hear the answer.
             pass
         raise failure
-    with target.open("wb") as file:
+    with LargeFile(target) as file:
         async for chunk in request.stream():
-            file.write(chunk)
+            await run_in_threadpool(file.write, chunk)
 
 
 def _named_file(request: Request) -> MediaFile:

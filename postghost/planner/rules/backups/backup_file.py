@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from postghost.domain.errors import BadInput, PostGhostError
+from postghost.system.files import LargeFile, write_large
 
 DATABASE = "postghost.db"
 _MEDIA = re.compile(r"media/([0-9a-f]{64})\.[a-z0-9]{3,4}")
@@ -15,8 +16,7 @@ _MAX_MEMBER = 2_000_000_000
 
 
 def pack(database: Path, media: Iterable[Path], target: Path) -> None:
-    target.touch(mode=0o600)
-    with zipfile.ZipFile(target, "w", strict_timestamps=False) as archive:
+    with LargeFile(target) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         archive.write(database, DATABASE, zipfile.ZIP_DEFLATED)
         for path in sorted(media):
             archive.write(path, f"media/{path.name}")
@@ -33,9 +33,8 @@ def unpack(source: Path, name: str, folder: Path) -> None:
         with zipfile.ZipFile(source) as archive:
             _require_plausible(archive.infolist(), source.stat().st_size, shutil.disk_usage(folder).free)
             for member in archive.infolist():
-                target = folder / member.filename.removeprefix("media/")
-                with archive.open(member) as packed, target.open("wb") as copy:
-                    shutil.copyfileobj(packed, copy)
+                with archive.open(member) as packed:
+                    write_large(packed, folder / member.filename.removeprefix("media/"))
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError) as error:
         raise BadInput(f"{name} is not a whole PostGhost backup, and nothing was changed: {error}.") from error
 
