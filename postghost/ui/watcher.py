@@ -15,6 +15,7 @@ from postghost.ui.gui_thread import from_any_thread
 from postghost.ui.tasks import Tasks
 
 _WATCH_MS = 500
+_QUIET_LOOKS = 10  # After so many that found nothing, it looks half as often: waking is most of an idle window's work.
 _STATUS_MS = 20_000  # for what no write tells of, such as a pump that has stalled
 
 
@@ -41,6 +42,7 @@ class Watcher(QObject):
         self.accounts: dict[int, Account] = {}
         self.status: Status | None = None
         self._version: int | None = None
+        self._quiet_looks = 0
         self._revisions: dict[Topic, int] = {}
         self._asking_status = self._status_is_stale = False
         self._timers = [QTimer(self, interval=_WATCH_MS), QTimer(self, interval=_STATUS_MS)]
@@ -60,6 +62,7 @@ class Watcher(QObject):
         self.looked.emit()
         try:
             version = self._planner.activity.version()
+            self._pace(has_changed=version != self._version)
             if version == self._version:
                 return
             revisions = self._planner.activity.revisions()
@@ -79,6 +82,12 @@ class Watcher(QObject):
             self._asking_status = True
             read = self._follower.status if self._follower else lambda: self._planner.run(ReadStatus())
             self._tasks.run(self, read, self._got_status, self._got_status)
+
+    def _pace(self, *, has_changed: bool) -> None:
+        self._quiet_looks = 0 if has_changed else self._quiet_looks + 1
+        interval = _WATCH_MS * (1 if self._quiet_looks < _QUIET_LOOKS else 2)
+        if interval != self._timers[0].interval():
+            self._timers[0].setInterval(interval)
 
     def _take_news(self) -> None:
         if self._timers[0].isActive():
