@@ -34,7 +34,12 @@ def holds_live_plan(home):
         return False
     with closing(sqlite3.connect(home.database, timeout=10)) as db:
         sql = "SELECT EXISTS (SELECT 1 FROM account) AND NOT EXISTS (SELECT 1 FROM memo WHERE key = 'retired')"
-        return bool(db.execute(sql).fetchone()[0])
+        try:
+            return bool(db.execute(sql).fetchone()[0])
+        except sqlite3.OperationalError:
+            if is_stub(home.database):  # A move has ended since the first look.
+                return False
+            raise
 
 
 def secrets_in(home, secrets):
