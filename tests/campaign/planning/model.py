@@ -200,7 +200,7 @@ class Plan:
             self.change(head, wall=Beat(hour, DAY).on(new_day), day=None if new_day in taken else new_day)
             if new_day not in taken:
                 self.skips.pop((*remainder.lane, new_day), None)
-        first = new_day + DAY if remainder.head else new_day
+        first = new_day + DAY if remainder.head or remainder.day in taken else new_day
         self._carry_skips(remainder, beats, first, by)
         last, last_beat = max(beats.items())
         beyond = ((last + n * last_beat.gap, last_beat) for n in count(1))
@@ -296,7 +296,9 @@ class Plan:
             self.posts.get(key) != self._with_newer_words(after.posts.get(key), key, before, after)
             for key in _differences(before.posts, after.posts)
         )
-        says = (self.says.get(key) != after.says.get(key) for key in _differences(before.says, after.says))
+        # What is remembered of an earlier post from the same row is nothing that an import has changed.
+        gone = {key for key in before.says.keys() - after.says.keys() if key[0] not in before.posts}
+        says = (self.says.get(key) != after.says.get(key) for key in {*_differences(before.says, after.says)} - gone)
         notes = (self.notes.get(key) != after.notes.get(key) for key in _differences(before.notes, after.notes))
         return any(beats) or any(posts) or any(says) or any(notes)
 

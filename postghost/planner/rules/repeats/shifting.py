@@ -66,7 +66,9 @@ def _move_remainder(change: Change, remainder: Remainder, shift: _Shift) -> set[
     held = _seat_head(tx, remainder, new_day)
     if not ahead:
         return set()
-    first = new_day + _DAY if remainder.head else new_day
+    # An account that only goes along may have sent its post of that date already.
+    is_served = remainder.day in series.held_days(tx, remainder.series_id, remainder.account_id, remainder.day)
+    first = new_day + _DAY if remainder.head or is_served else new_day
     free = _free_dates(ahead, first, held | _carry_skips(tx, remainder, ahead, first, shift.days), change.now)
     places = dict(zip(moving, free, strict=False))
     delivery_writes.move_occurrences(tx, places, shift.zone)
