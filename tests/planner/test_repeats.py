@@ -101,14 +101,15 @@ def test_an_account_that_joins_takes_no_skip_from_before_it(world, shop):
     assert [f"{to_datetime(post.due_at):%d}" for post in world.all() if post.account == "cafe"] == ["20", "21"]
 
 
-@pytest.mark.parametrize(("to", "days"), [("13", ["20", "27"]), ("17", ["24", "31"])])
-def test_an_account_that_has_sent_its_post_early_gets_no_second_one_for_that_date(world, shop, to, days):
+@pytest.mark.parametrize("how", ["sent early", "skipped"])
+@pytest.mark.parametrize(("to", "days"), [("13", ["20", "27"]), ("15", ["22", "29"]), ("17", ["24", "31"])])
+def test_an_account_that_is_done_with_a_date_gets_no_post_when_that_date_moves(world, shop, how, to, days):
     cafe = world.connect("iris", "cafe")
     world.post([shop, cafe], when="2027-03-15 09:00", zone="UTC", repeat=Rule("weekly", count=3))
     first = {post.account: post.id for post in reversed(world.all())}
-    world.planner.run(Reschedule([first["cafe"]], "in 1 hour"))
+    world.planner.run(DeletePosts([first["cafe"]]) if how == "skipped" else Reschedule([first["cafe"]], "in 1 hour"))
     world.run("1h")
-    moved = f"2027-03-{to} 09:00"
+    moved = f"2027-03-{to} 10:00"
     world.planner.run(Reschedule([first["shop"]], moved, "UTC", onwards=True, every_account=True))
     waiting = [(post.account, f"{to_datetime(post.due_at):%d}") for post in world.all() if post.state == "scheduled"]
     assert sorted(waiting) == [("cafe", day) for day in days] + [("shop", day) for day in (to, *days)]

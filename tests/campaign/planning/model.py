@@ -218,7 +218,7 @@ class Plan:
 
     def _carry_skips(self, remainder, beats, first, by):
         """A skip stays on its date. If the move takes the repeat off that, its nearest date is skipped."""
-        for day in self._skipped_after(remainder):
+        for day in self._skipped_after(remainder if remainder.head else remainder._replace(day=remainder.day - DAY)):
             if day not in self.beats[remainder.lane]:
                 continue
             nearest = min(beats, key=lambda other: (abs(other - day), (other > day) != (by.days > 0)))

@@ -67,8 +67,7 @@ def _move_remainder(change: Change, remainder: Remainder, shift: _Shift) -> set[
     if not ahead:
         return set()
     # An account that only goes along may have sent its post of that date already.
-    is_served = remainder.day in series.held_days(tx, remainder.series_id, remainder.account_id, remainder.day)
-    first = new_day + _DAY if remainder.head or is_served else new_day
+    first = new_day + _DAY if remainder.head or remainder.day in held else new_day
     free = _free_dates(ahead, first, held | _carry_skips(tx, remainder, ahead, first, shift.days), change.now)
     places = dict(zip(moving, free, strict=False))
     delivery_writes.move_occurrences(tx, places, shift.zone)
@@ -86,7 +85,7 @@ def _seat_head(tx: Tx, remainder: Remainder, new_day: date) -> set[date]:
     """It takes its new date, unless a post that stays has that. Returns the dates that such posts hold."""
     moved = [remainder.head.id] if remainder.head and remainder.head.state in EDITABLE else []
     series.free_days(tx, moved)
-    held = series.held_days(tx, remainder.series_id, remainder.account_id, new_day)
+    held = series.held_days(tx, remainder.series_id, remainder.account_id, min(remainder.day, new_day))
     if moved and new_day not in held:
         series.link(tx, moved[0], remainder.series_id, new_day)
         series.unskip(tx, remainder.series_id, remainder.account_id, new_day)
@@ -95,9 +94,9 @@ def _seat_head(tx: Tx, remainder: Remainder, new_day: date) -> set[date]:
 
 def _carry_skips(tx: Tx, remainder: Remainder, ahead: Sequence[Stretch], first: date, moved_by: timedelta) -> set[date]:
     """A skip stays on its date. If this move takes the repeat off that date, its nearest date takes it over."""
-    old = remainder.stretches(tx)
+    old, since = remainder.stretches(tx), remainder.day + _DAY if remainder.head else remainder.day
     for day in sorted(series.skipped(tx, remainder.series_id, remainder.account_id)):
-        was_its_date = day > remainder.day and next(repeats.dates_of(old, day), None) == day
+        was_its_date = day >= since and next(repeats.dates_of(old, day), None) == day
         nearest = repeats.nearest_date(ahead, day, moved_by) if was_its_date else None
         if nearest and nearest != day and nearest >= first:
             series.unskip(tx, remainder.series_id, remainder.account_id, day)
