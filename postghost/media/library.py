@@ -19,7 +19,7 @@ from postghost.media.probe import probe
 from postghost.media.progress import Progress, Watcher
 from postghost.media.renditions import Rendition, hash_of, made_once
 from postghost.media.thumbnails import LARGEST_SIDE, ThumbnailFolder, ThumbnailRecipe, as_webp, compact
-from postghost.system.files import patiently, replacing, write_large
+from postghost.system.files import copy_large, patiently, replacing, write_large
 from postghost.system.paths import Home
 
 if TYPE_CHECKING:
@@ -198,8 +198,7 @@ class Library:
             if move:
                 patiently(lambda: source.replace(scratch))
                 return
-            with source.open("rb") as original:
-                write_large(original, scratch)
+            copy_large(source, scratch)
             if (scratch.stat().st_size, hash_of(scratch)) != (file.size, file.sha256):
                 raise BadInput(
                     about_file(name, "changed while it was being attached. Attach it again when it is complete.")

@@ -7,7 +7,6 @@ that name, so the expiry cannot be altered, and neither place gives the address 
 import hashlib
 import re
 import secrets
-import shutil
 from pathlib import Path
 
 from postghost.domain.faults import Fault, FaultKind
@@ -35,7 +34,7 @@ class PublicFiles:
     def put(self, key: str, source: Path) -> None:
         try:
             self._folder.mkdir(exist_ok=True)
-            shutil.copyfile(source, self._path(key))
+            files.copy_large(source, self._path(key))
         except OSError as error:
             raise Fault(FaultKind.TEMPORARY, f"The file could not be lent: {error.strerror or error}.") from error
 

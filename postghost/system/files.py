@@ -36,6 +36,11 @@ def write_large(source: IO[bytes], target: Path) -> None:
         shutil.copyfileobj(source, copy)
 
 
+def copy_large(source: Path, target: Path) -> None:
+    with source.open("rb") as original:
+        write_large(original, target)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields an empty file that only this user can read; it becomes `path` if all goes well."""
@@ -102,8 +107,7 @@ def link_or_copy(source: Path, target: Path) -> None:
     try:
         target.hardlink_to(source.resolve())
     except OSError:
-        target.touch(mode=0o600)
-        shutil.copyfile(source, target)
+        copy_large(source, target)
 
 
 def unused_name(path: Path) -> Path:

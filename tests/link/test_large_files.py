@@ -4,7 +4,9 @@ import os
 
 import pytest
 
+from postghost.domain.posts import Query
 from tests.support import clips
+from tests.support.by_hand import by_hand
 
 SIZE = 14_000_000
 
@@ -59,3 +61,22 @@ def test_a_backup_and_its_restore(world, shop, clip, steps):
     world.planner.device.backups.restore(backup)
     assert max(steps) < SIZE / 3
     assert world.app.services.library.is_whole(item.file)
+
+
+@pytest.mark.parametrize("way", ["export", "by hand"])
+def test_a_copy_that_leaves_the_plan(world, clip, steps, way):
+    device = world.planner.device
+    post = world.post(by_hand(world), media=(device.media.attach(clip),))
+    world.run("1m")
+
+    def copy_to(folder):
+        folder.mkdir()
+        if way == "export":
+            device.exporter.csv(Query(), folder / "posts.csv")
+        else:
+            device.media.save_to_post_by_hand(world.planner.posts.reminder(post), folder)
+
+    copy_to(world.folder / "first")  # The clean copy is made once, by another process.
+    steps.clear()
+    copy_to(world.folder / "second")
+    assert are_small(steps)

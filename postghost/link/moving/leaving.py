@@ -3,7 +3,6 @@
 The folder has a plan of its own from the moment that a database takes the stub's place.
 """
 
-import shutil
 import uuid
 from contextlib import closing, suppress
 from pathlib import Path
@@ -47,7 +46,7 @@ from postghost.store.database import Database
 from postghost.store.invitations import Invitations
 from postghost.store.window_state import WindowState
 from postghost.system import staging
-from postghost.system.files import flush_folder
+from postghost.system.files import copy_large, flush_folder
 from postghost.system.locks import locked
 from postghost.system.paths import Home
 from postghost.system.vault import Vault
@@ -158,7 +157,7 @@ def _salvage(linked: Linked, database: Path) -> str | None:
             return None
     if (snapshot := linked.snapshots.newest()) is None:
         raise Refused(sentence("This computer has no copy of the plan to recover.", Remedy.RESTORE_UNLINKED))
-    shutil.copyfile(snapshot, database)
+    copy_large(snapshot, database)
     restoring.check(database)
     return (
         f"This computer's copy was lost too, so the plan is its snapshot {snapshot.name}. "

@@ -38,7 +38,7 @@ from postghost.system.files import LargeFile
 
 Handler = Callable[[Request, str], Awaitable[Response]]  # It is told the device's name.
 
-_LOOK_SECONDS = 0.5  # As often as a window looks. Waking for it is most of an idle server's work.
+_LOOK_SECONDS = 0.5  # Waking for it is most of an idle server's work.
 _WORTH_PACKING = 1000
 
 

@@ -5,13 +5,12 @@ So a sheet that is imported again gets the very files that its posts have, and c
 
 import os
 import re
-import shutil
 from pathlib import Path
 
 from postghost.domain.media import GIF, JPEG, PNG, Attachment, Kind, PictureRules, VideoRules
 from postghost.media.library import Library
 from postghost.media.renditions import hash_of
-from postghost.system.files import replacing
+from postghost.system.files import copy_large, replacing
 from postghost.system.paths import Home
 
 _PICTURES = PictureRules((JPEG, PNG, GIF))
@@ -28,7 +27,7 @@ def write(library: Library, item: Attachment, folder: Path) -> Path:
     if not (copy.exists() and hash_of(copy) == digest):
         folder.mkdir(exist_ok=True)
         with replacing(copy) as scratch:
-            shutil.copyfile(clean.path, scratch)
+            copy_large(clean.path, scratch)
     copy.touch()  # Among the renditions, one that is not touched is swept away.
     return copy
 

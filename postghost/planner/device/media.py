@@ -1,7 +1,6 @@
 """Attaching files and showing them. All of it is slow: keep it off a GUI thread."""
 
 import re
-import shutil
 from pathlib import Path
 from typing import BinaryIO
 
@@ -9,7 +8,7 @@ from postghost.domain.media import Attachment, Kind, PictureRules, Shown, VideoR
 from postghost.domain.reminders import Part, Reminder
 from postghost.media.library import Library
 from postghost.media.thumbnails import Pixels, ThumbnailRecipe, decoded
-from postghost.system.files import replacing
+from postghost.system.files import copy_large, replacing
 from postghost.system.paths import Home
 
 
@@ -70,7 +69,7 @@ class Media:
                 self._home.require_outside(folder / name)
                 saved.append(folder / name)
                 with replacing(saved[-1]) as scratch:
-                    shutil.copyfile(source, scratch)
+                    copy_large(source, scratch)
         return saved
 
     def converted_video(self, item: Attachment, rules: VideoRules) -> Path:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from postghost.domain.errors import BadInput, PostGhostError
-from postghost.system.files import LargeFile, write_large
+from postghost.system.files import LargeFile, copy_large, write_large
 
 DATABASE = "postghost.db"
 _MEDIA = re.compile(r"media/([0-9a-f]{64})\.[a-z0-9]{3,4}")
@@ -27,7 +27,7 @@ def unpack(source: Path, name: str, folder: Path) -> None:
     with source.open("rb") as file:
         is_snapshot = file.read(15) == b"SQLite format 3"
     if is_snapshot:
-        shutil.copyfile(source, folder / DATABASE)
+        copy_large(source, folder / DATABASE)
         return
     try:
         with zipfile.ZipFile(source) as archive:
