@@ -8,6 +8,7 @@ from postghost.store.approval_sql import CONTENT
 from postghost.store.database import Tx
 
 _OF_A_SIGN_IN = ("secret_ref", "url", "config", "handle", "token_expires_at", "token_renews", "trouble")
+_REPEAT_DAY = "(SELECT uid FROM series WHERE id = d.series_id) || ' ' || d.account_id || ' ' || d.occurrence"
 
 
 def accounts_on(theirs: Tx, ours_by_their_id: Mapping[int, Account]) -> None:
@@ -66,18 +67,21 @@ def _count_on(tx: Tx, name: str, last: int) -> None:
 
 def _deleted_refusals(ours: Tx, theirs: Tx, still_here: set[int]) -> None:
     """A post that was refused and then deleted comes back refused."""
-    sql = """SELECT uid FROM (SELECT uid FROM deleted_refusal EXCEPT SELECT uid FROM delivery) UNION
-             SELECT uid FROM approval JOIN delivery d ON d.id = head_id
-             WHERE decision = 'changes' AND released IS NULL"""
-    refused = {row[0] for row in ours.execute(sql)}
-    theirs.executemany("INSERT OR IGNORE INTO deleted_refusal VALUES (?)", ((uid,) for uid in refused))
-    heads = theirs.execute("SELECT id, uid FROM delivery WHERE part = 0 AND state != 'published'").fetchall()
+    sql = f"""SELECT uid, repeat_day FROM deleted_refusal WHERE uid NOT IN (SELECT uid FROM delivery) UNION
+              SELECT uid, {_REPEAT_DAY} FROM approval JOIN delivery d ON d.id = head_id
+              WHERE decision = 'changes' AND released IS NULL"""
+    refused: dict[str, str | None] = dict(map(tuple, ours.execute(sql)))
+    theirs.executemany("REPLACE INTO deleted_refusal VALUES (?, ?)", refused.items())
+    heads = theirs.execute(f"SELECT id, uid, {_REPEAT_DAY}, state FROM delivery d WHERE part = 0").fetchall()
+    # One that the backup had not laid out yet is known only by its date.
+    days = {refused[uid] for uid in refused.keys() - {head["uid"] for head in heads}} - {None}
+    coming_back = (key for key, uid, day, state in heads if state != "published" and (uid in refused or day in days))
     theirs.executemany(
         f"""INSERT INTO approval (head_id, client_id, decision, content)
             SELECT d.id, a.client_id, 'changes', {CONTENT} FROM delivery d JOIN account a ON a.id = d.account_id
             WHERE d.id = ? ON CONFLICT DO UPDATE
             SET decision = 'changes', content = excluded.content, released = NULL, released_at = NULL""",
-        [(key,) for key, uid in heads if uid in refused and key not in still_here],
+        [(key,) for key in coming_back if key not in still_here],
     )
 
 

@@ -11,6 +11,7 @@ from postghost.planner.commands.approvals import MarkPosts, SetApprovalRules
 from postghost.planner.commands.pausing import Pause, Resume
 from postghost.planner.commands.posts import DeletePosts, EditPost
 from postghost.planner.commands.timing import MakeDrafts, ScheduleDrafts
+from postghost.planner.commands.undoing import Undo
 from tests.support.client import Client
 from tests.support.world import World
 
@@ -122,6 +123,27 @@ def test_an_approval_that_was_withdrawn_stays_so(world, shop, mark, is_deleted):
     world.run("1h")
 
     assert (live(world), world.get(post).is_held) == (["Kept"], True)
+
+
+@pytest.mark.parametrize("restores", [1, 2])
+@pytest.mark.parametrize("is_undone", [False, True])
+def test_a_refused_date_that_the_backup_had_not_laid_out_comes_back_refused(world, shop, restores, is_undone):
+    cafe = world.connect("iris", "cafe", client="Bakery")
+    world.post([shop, cafe], when="in 1h", repeat=Rule("weekly"))
+    restore, known = back_up(world), {post.id for post in world.all()}
+    world.run("14d")
+    refused = next(post for post in world.all() if post.id not in known and post.account == "shop")
+    world.planner.run(MarkPosts([refused.id], Decision.CHANGES))
+    world.planner.run(DeletePosts([refused.id]))
+    if is_undone:
+        world.planner.run(Undo())
+        world.planner.run(Undo())
+
+    for _ in range(restores):
+        restore()
+
+    held = [(post.account, post.due_at) for post in world.all() if post.is_held]
+    assert held == ([] if is_undone else [("shop", refused.due_at)])
 
 
 def test_a_backup_restores_though_a_marked_post_here_was_sent_and_deleted_there(world, shop):
