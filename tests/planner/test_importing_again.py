@@ -151,6 +151,19 @@ def test_a_text_that_has_gone_out_does_not_slide_onto_the_next_post_unasked(worl
     assert f"also has the text of post {rye.id}" in item.question.words
 
 
+@pytest.mark.parametrize("unchanged", [(), ("Cake,2027-03-17 09:00",)])
+@pytest.mark.parametrize("slide", [1, 2])
+def test_a_row_that_makes_way_for_a_new_one_keeps_its_post(world, sheets, unchanged, slide):
+    texts = ["Closed today", "Fresh rye from the oven", "Buns are half price"][: slide + 1]
+    moved = sheets.take(*unchanged, *[RYE, BUNS][:slide])[-slide:]
+    preview = sheets.preview(*(f"{text},2027-03-{18 + n} 09:00" for n, text in enumerate(texts)), *unchanged)
+    assert [item.question.post.id for item in preview.undecided] == [post.id for post in moved]
+
+    sheets.importer.commit(sheets.importer.answer(preview, {item.key: Answer.UPDATE for item in preview.undecided}))
+    assert plan(world)[len(unchanged) :] == [f"03-{18 + n} 08:00 {text}" for n, text in enumerate(texts)]
+    assert [world.get(post.id).text for post in moved] == texts[1:]
+
+
 def test_the_accounts_of_a_corrected_row_go_on_sharing_their_text(world, shop, studio):
     sheets = Sheets(world, shop, studio)
     sheets.take(RYE.replace("oven", "ovne"))

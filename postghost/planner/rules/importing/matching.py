@@ -4,7 +4,7 @@ Each pass goes over all the rows that are left, the surest pass first, and a pos
 """
 
 import unicodedata
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from datetime import date
 from enum import Enum, auto
@@ -221,13 +221,34 @@ class Matcher:
         as_it_is = [(_minute(one.post), one) for one in (*imported, *others) if one.post and one.post.due_at]
         free = (one for one in imported if not self._is_claimed(one) and (one.waits or self._may_be_related(one)))
         by_wording = {(one.account_id, _wording(one.said)): one for one in free if one.said and one.post}
-        rows = dict(self._left)
-        for test in (self._as_correction, self._as_replacement):
+
+        def pair(test: _Test) -> dict[int, SheetRow]:
+            rows = dict(self._left)
             self._pair(as_written, lambda _, marks: marks.time, test)
             self._pair(as_it_is, lambda row, _: _minute(row), test)
-        for index in rows.keys() - self._left.keys():
-            if namesake := by_wording.get((rows[index].account_id, _wording(self.marks[index]))):
+            return {index: row for index, row in rows.items() if index not in self._left}
+
+        correcting, replacing = pair(self._as_correction), pair(self._as_replacement)
+        for index, row in (correcting | replacing).items():
+            if namesake := by_wording.get((row.account_id, _wording(self.marks[index]))):
                 self._found[index] = _with_namesake(self._found[index], namesake)
+        self._give_back(replacing)
+
+    def _give_back(self, replacing: dict[int, SheetRow]) -> None:
+        """A post whose own row has only made way belongs to that row, which would otherwise come in as its double."""
+        taken = ((index, self._found[index].earlier) for index in replacing)
+        takers = {
+            (one.account_id, _wording(one.said)): index
+            for index, one in taken
+            if one.said and one.post and self._may_be_related(one)
+        }
+        without_post = deque(index for index, row in self._left.items() if not self._is_past(row))
+        while without_post:
+            index = without_post.popleft()
+            if (taker := takers.pop((self._left[index].account_id, _wording(self.marks[index])), None)) is not None:
+                self._claim(index, Kinship.LOOKALIKE, self._found.pop(taker).earlier)
+                self._left[taker] = replacing[taker]
+                without_post.append(taker)
 
     def _as_correction(self, row: SheetRow, earlier: Earlier) -> Kinship | None:
         score = likeness(row.text, earlier.post.text) if earlier.post and row.text else 0
