@@ -8,7 +8,6 @@ from postghost.store.approval_sql import CONTENT
 from postghost.store.database import Tx
 
 _OF_A_SIGN_IN = ("secret_ref", "url", "config", "handle", "token_expires_at", "token_renews", "trouble")
-_REPEAT_DAY = "(SELECT uid FROM series WHERE id = d.series_id) || ' ' || d.account_id || ' ' || d.occurrence"
 
 
 def accounts_on(theirs: Tx, ours_by_their_id: Mapping[int, Account]) -> None:
@@ -67,15 +66,15 @@ def _count_on(tx: Tx, name: str, last: int) -> None:
 
 def _deleted_refusals(ours: Tx, theirs: Tx, still_here: set[int]) -> None:
     """A post that was refused and then deleted comes back refused."""
-    sql = f"""SELECT uid, repeat_day FROM deleted_refusal WHERE uid NOT IN (SELECT uid FROM delivery) UNION
-              SELECT uid, {_REPEAT_DAY} FROM approval JOIN delivery d ON d.id = head_id
+    sql = f"""SELECT uid, likeness FROM deleted_refusal WHERE uid NOT IN (SELECT uid FROM delivery) UNION
+              SELECT uid, {_likeness("content")} FROM approval JOIN delivery d ON d.id = head_id
               WHERE decision = 'changes' AND released IS NULL"""
     refused: dict[str, str | None] = dict(map(tuple, ours.execute(sql)))
     theirs.executemany("REPLACE INTO deleted_refusal VALUES (?, ?)", refused.items())
-    heads = theirs.execute(f"SELECT id, uid, {_REPEAT_DAY}, state FROM delivery d WHERE part = 0").fetchall()
-    # One that the backup had not laid out yet is known only by its date.
-    days = {refused[uid] for uid in refused.keys() - {head["uid"] for head in heads}} - {None}
-    coming_back = (key for key, uid, day, state in heads if state != "published" and (uid in refused or day in days))
+    known = {row[0] for row in theirs.execute("SELECT uid FROM delivery")}
+    made_anew = {refused[uid] for uid in refused.keys() - known}
+    sql = f"SELECT id, uid, {_likeness(CONTENT)} FROM delivery d WHERE part = 0 AND state != 'published'"
+    coming_back = [key for key, uid, likeness in theirs.execute(sql) if uid in refused or likeness in made_anew]
     theirs.executemany(
         f"""INSERT INTO approval (head_id, client_id, decision, content)
             SELECT d.id, a.client_id, 'changes', {CONTENT} FROM delivery d JOIN account a ON a.id = d.account_id
@@ -83,6 +82,12 @@ def _deleted_refusals(ours: Tx, theirs: Tx, still_here: set[int]) -> None:
             SET decision = 'changes', content = excluded.content, released = NULL, released_at = NULL""",
         [(key,) for key in coming_back if key not in still_here],
     )
+
+
+def _likeness(content: str) -> str:
+    """What a post shares with itself under another uid. The trigger `refusal_deleted` spells it the same way."""
+    repeat_day = "(SELECT uid FROM series WHERE id = d.series_id) || ' ' || d.occurrence"
+    return f"d.account_id || ' ' || coalesce({repeat_day}, {content})"
 
 
 def bucket_key(ours: Tx, theirs: Tx) -> None:

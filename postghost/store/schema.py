@@ -33,7 +33,7 @@ MIGRATIONS = (
     "019_reminders",
     "020_inbox",
     "021_unseen_uploads",
-    "022_refused_dates",
+    "022_refused_again",
 )
 STUB_VERSION = 1_000_000  # Of a linked folder. Earlier releases take it for a newer one's, and leave it alone.
 LINKED = "This computer now uses a server, which has the plan."

@@ -85,6 +85,14 @@ def not_made_through(tx: Tx, day: date) -> list[int]:
     return [row[0] for row in tx.execute(sql, (str(day),))]
 
 
+def last_laid_out(tx: Tx, series_id: int, limit: date) -> date | None:
+    """The latest of its dates up to `limit` that has a post, or has had one."""
+    sql = """SELECT max(day) FROM (SELECT occurrence AS day FROM delivery WHERE series_id = ?1
+             UNION ALL SELECT day FROM skip WHERE series_id = ?1) WHERE day <= ?2"""
+    day = tx.execute(sql, (series_id, str(limit))).fetchone()[0]
+    return date.fromisoformat(day) if day else None
+
+
 def going_on(tx: Tx, account_ids: Collection[int], before: date) -> list[Stretch]:
     """Of each repeat that is not laid out as far as that day, the stretch that stops first."""
     sql = """SELECT *, min(made_through) AS least FROM stretch

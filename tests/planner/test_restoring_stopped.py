@@ -10,8 +10,9 @@ from postghost.planner.commands.accounts import RemoveAccount
 from postghost.planner.commands.approvals import MarkPosts, SetApprovalRules
 from postghost.planner.commands.pausing import Pause, Resume
 from postghost.planner.commands.posts import DeletePosts, EditPost
-from postghost.planner.commands.timing import MakeDrafts, ScheduleDrafts
+from postghost.planner.commands.timing import MakeDrafts, Reschedule, ScheduleDrafts
 from postghost.planner.commands.undoing import Undo
+from postghost.planner.rules.repeats import occurrences
 from tests.support.client import Client
 from tests.support.world import World
 
@@ -98,6 +99,32 @@ def test_an_ended_repeat_stays_so_whatever_its_last_posts_are(world, shop, is_en
     assert [one.id for one in world.all() if one.state != "draft"] == kept
 
 
+@pytest.mark.parametrize("count", [None, 70])
+def test_dates_that_were_laid_out_further_here_stay_as_they_were(world, shop, monkeypatch, count):
+    monkeypatch.setattr(occurrences, "ROWS_AHEAD", 80)
+    cafe = world.connect("iris", "cafe")
+    world.post([shop, cafe], when="in 1h", repeat=Rule("daily", count=count))
+    restore = back_up(world)
+    world.planner.run(RemoveAccount(cafe.id))  # The repeat is now half as large, and reaches twice as far.
+    world.run()
+    world.planner.run(DeletePosts([world.all()[60].id]))
+    planned = [post.due_at for post in world.all()]
+
+    restore()
+
+    assert [post.due_at for post in world.all() if post.state == "scheduled"] == planned
+
+
+def test_a_repeat_that_was_moved_by_decades_is_restored_for_a_year(world, shop):
+    first = world.post(shop, when="in 1h", repeat=Rule("weekly"))
+    restore, times = back_up(world), world.times()
+    world.planner.run(Reschedule([first], "2072-03-15 09:00", onwards=True))
+
+    restore()
+
+    assert world.times() == times
+
+
 def test_an_account_that_was_paused_since_stays_paused(world, shop):
     world.post(shop, when="in 1h")
     restore = back_up(world)
@@ -144,6 +171,18 @@ def test_a_refused_date_that_the_backup_had_not_laid_out_comes_back_refused(worl
 
     held = [(post.account, post.due_at) for post in world.all() if post.is_held]
     assert held == ([] if is_undone else [("shop", refused.due_at)])
+
+
+def test_refused_words_come_back_refused_though_their_post_was_made_anew(world, shop):
+    old = [world.post(shop, text, when="in 1h") for text in ("Refused", "Other")]
+    restore = back_up(world)
+    world.planner.run(DeletePosts(old))
+    world.planner.run(MarkPosts([anew := world.post(shop, "Refused", when="in 2h")], Decision.CHANGES))
+    world.planner.run(DeletePosts([anew]))
+
+    restore()
+
+    assert [(post.text, post.is_held) for post in world.all()] == [("Refused", True), ("Other", False)]
 
 
 def test_a_backup_restores_though_a_marked_post_here_was_sent_and_deleted_there(world, shop):

@@ -369,6 +369,8 @@ class Plan:
             if twin:
                 is_last_word = old.decision == "changes" and old.at > later.at
                 self.says[number, client] = replace(old, released=None) if is_last_word else later
+            elif number in replaced.posts and later.words != self.posts[number].words:
+                continue  # Imported anew and corrected, it is another post.
             elif later.decision == "changes" and not later.released:  # It was refused, and then deleted.
                 key = number, self.client_for(number)
                 self.says[key] = Say("changes", self.posts[number].words, at=self.says.get(key, Say()).at)

@@ -5,12 +5,13 @@ from datetime import date
 
 from msgspec.structs import replace
 
+from postghost.domain import times
 from postghost.domain.events import no_progress
 from postghost.domain.posts import State
 from postghost.planner.rules import post_rows
 from postghost.planner.rules.backups.counterparts import Counterparts
 from postghost.planner.rules.change import Change
-from postghost.planner.rules.repeats.occurrences import lay_out
+from postghost.planner.rules.repeats.occurrences import AHEAD, lay_out
 from postghost.store import accounts, carrying, deliveries, delivery_writes, residence, series, settings
 from postghost.store.database import Tx
 from postghost.store.inbox import forgetting
@@ -20,13 +21,16 @@ Lane = tuple[str | None, int | None]  # a repeat's uid, and an account of the ba
 _COULD_GO_OUT = (State.SCHEDULED, State.FAILED, State.MISSED)
 
 
-def lay_out_repeats(theirs: Tx, now: int) -> None:
-    """So that each date can be compared."""
-    for series_id in series.every_id(theirs):
+def lay_out_repeats(ours: Tx, theirs: Tx, now: int) -> None:
+    """So that each date can be compared. Ours may reach further, as when one of its accounts has left."""
+    our_ids, in_a_year = series.ids_by_uid(ours), times.to_datetime(now).date() + AHEAD
+    for uid, series_id in series.ids_by_uid(theirs).items():
         while True:
             lay_out(change := Change(theirs, now, lambda file: True, no_progress), series_id)
             if not change.unfinished_series:
                 break
+        if uid in our_ids and (reached := series.last_laid_out(ours, our_ids[uid], in_a_year)):
+            lay_out(change, series_id, through=reached)
 
 
 def carry_over(ours: Tx, theirs: Tx, now: int) -> list[int]:
