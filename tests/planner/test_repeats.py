@@ -162,6 +162,19 @@ def test_a_large_counted_repeat_still_has_its_count_after_an_edit_and_a_move(wor
     assert world.planner.posts.repeats_going_on([shop.id], date(2028, 1, 1)) == []
 
 
+@pytest.mark.parametrize("to", ["13", "17", "22"])
+@pytest.mark.parametrize("gone", ["sent early", "skipped"])
+def test_a_move_adds_no_post_to_a_large_counted_repeat_and_loses_none(world, shop, monkeypatch, gone, to):
+    monkeypatch.setattr(occurrences, "ROWS_AHEAD", 1)
+    first = world.post(shop, when="2027-03-15 09:00", repeat=Rule("daily", count=45))
+    second = world.all()[1].id
+    world.planner.run(DeletePosts([second]) if gone == "skipped" else Reschedule([second], "now"))
+    world.run()
+    world.planner.run(Reschedule([first], f"2027-03-{to} 09:00", onwards=True))
+    world.run("40d")
+    assert len(world.all()) == (44 if gone == "skipped" else 45)
+
+
 def test_posts_that_are_laid_out_stay_when_the_horizon_is_shorter(world, shop, monkeypatch):
     world.post(shop, when="2027-03-15 09:00", repeat=Rule("daily"))
     before = world.times()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from itertools import chain
+from itertools import chain, islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -61,6 +61,8 @@ def _move_remainder(change: Change, remainder: Remainder, shift: _Shift) -> set[
         one.moved(shift.days, shift.zone, shift.seconds) for one in repeats.from_day(old, remainder.day)
     )
     moving = [occurrence.id for occurrence in later] if ahead else []
+    is_counted = bool(ahead and ahead[-1].rule.count)
+    to_lay_out = _count_dates_to_lay_out(tx, remainder, old) if is_counted else 0
     series.free_days(tx, moving)
     new_day = remainder.day + shift.days
     held = _seat_head(tx, remainder, new_day)
@@ -68,17 +70,27 @@ def _move_remainder(change: Change, remainder: Remainder, shift: _Shift) -> set[
         return set()
     # An account that only goes along may have sent its post of that date already.
     first = new_day + _DAY if remainder.head or remainder.day in held else new_day
-    free = _free_dates(ahead, first, held | _carry_skips(tx, remainder, ahead, first, shift.days), change.now)
-    places = dict(zip(moving, free, strict=False))
+    passed_over = held | _carry_skips(tx, remainder, ahead, first, shift.days)
+    timed = ((day, ahead[0].due_on(day)) for day in _free_dates(ahead, first, passed_over))
+    places = dict(zip(moving, (place for place in timed if place[1] > change.now), strict=False))
     delivery_writes.move_occurrences(tx, places, shift.zone)
     last = places[moving[-1]][0] if moving else first - _DAY
     ahead = [replace(one, made_through=last) if one.is_open else one for one in ahead]
-    if not ahead[-1].is_open:
-        ahead = [*repeats.before_day(ahead[:-1], last + _DAY), ahead[-1].ending_on(last)]
+    if is_counted or not ahead[-1].is_open:
+        end = max(islice(_free_dates(ahead, last + _DAY, passed_over), to_lay_out), default=last)
+        ahead = [*repeats.before_day(ahead[:-1], end + _DAY), ahead[-1].ending_on(end)]
     series.replace_stretches(
         tx, remainder.series_id, remainder.account_id, [*repeats.before_day(old, remainder.day), *ahead]
     )
     return set(moving)
+
+
+def _count_dates_to_lay_out(tx: Tx, remainder: Remainder, stretches: Sequence[Stretch]) -> int:
+    """A large repeat has posts that are no rows yet. They count too."""
+    lane = (tx, remainder.series_id, remainder.account_id)
+    days = {day for one in stretches if one.made_through for day in one.dates(one.made_through + _DAY)}
+    free = days and days - series.held_days(*lane, remainder.day) - series.skipped(*lane)
+    return sum(day >= remainder.day for day in free)
 
 
 def _seat_head(tx: Tx, remainder: Remainder, new_day: date) -> set[date]:
@@ -104,9 +116,9 @@ def _carry_skips(tx: Tx, remainder: Remainder, ahead: Sequence[Stretch], first: 
     return series.skipped(tx, remainder.series_id, remainder.account_id)
 
 
-def _free_dates(ahead: Sequence[Stretch], first: date, passed_over: set[date], now: int) -> Iterator[tuple[date, int]]:
-    """Each with its time. They go on past the repeat's end, for the posts that a skip has pushed over it."""
+def _free_dates(ahead: Sequence[Stretch], first: date, passed_over: set[date]) -> Iterator[date]:
+    """They go on past the repeat's end, for the posts that a skip has pushed over it."""
     last = first - _DAY
     for day in chain(repeats.dates_of(ahead, first), ahead[-1].without_end().dates(first)):
-        if day > last and day not in passed_over and (due_at := ahead[0].due_on(day)) > now:
-            yield (last := day), due_at
+        if day > last and day not in passed_over:
+            yield (last := day)
