@@ -198,6 +198,7 @@ def finish(tx: Tx, claim: Claim, step: Step, now: int, *, was_unclear: bool) -> 
     sql = """UPDATE delivery SET state = :state, next_attempt_at = :next, failed_attempts = :failed,
                  fault = :fault, reason = :reason, message = :message, doubt = :doubt,
                  due_at = coalesce(:due_at, due_at), told_overdue = told_overdue AND :due_at IS NULL,
+                 utc_offset = iif(:due_at IS NULL, utc_offset, NULL),
                  remote_id = :remote_id, url = :url, remote_data = :data, published_at = :published_at
              WHERE id = :id AND state = 'publishing'"""
     if not (closed and tx.execute(sql, values).rowcount):
@@ -211,6 +212,7 @@ def finish(tx: Tx, claim: Claim, step: Step, now: int, *, was_unclear: bool) -> 
 
 def release_follow_up(tx: Tx, delivery_id: int, now: int) -> None:
     tx.execute(
-        "UPDATE delivery SET due_at = :now, next_attempt_at = :now WHERE follows = :id AND +state = 'scheduled'",
+        """UPDATE delivery SET due_at = :now, next_attempt_at = :now, utc_offset = NULL
+           WHERE follows = :id AND +state = 'scheduled'""",
         {"id": delivery_id, "now": now},
     )

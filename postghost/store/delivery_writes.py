@@ -172,7 +172,7 @@ def say_not_live(tx: Tx, delivery_id: int, now: int, reason: str) -> None:
     # After a restore, a follow-up can be in doubt while its post is not out.
     at = "iif((SELECT state FROM delivery WHERE id = d.follows) != 'published', NULL, :now)"
     sql = f"""UPDATE delivery AS d SET state = 'scheduled', due_at = {at}, next_attempt_at = {at}, doubt = NULL,
-                  {_FRESH}
+                  utc_offset = NULL, {_FRESH}
               WHERE id = :id AND state IN ('checking', 'unknown')"""
     if not noted:
         tx.execute(sql, values)

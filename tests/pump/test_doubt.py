@@ -8,6 +8,7 @@ from postghost.planner.commands.pausing import Pause
 from postghost.planner.commands.posts import DeletePosts
 from postghost.planner.commands.timing import Reschedule, Resolve
 from postghost.planner.commands.undoing import Undo
+from postghost.planner.commands.upkeep import FollowZoneRules
 
 
 def test_a_late_arrival_with_a_token_that_expires_meanwhile(world, iris):
@@ -83,6 +84,20 @@ def test_the_users_verdict(world, iris, live):
     assert (world.get(post).state, len(iris.texts)) == ("published", 0 if live else 1)
     with pytest.raises(Refused, match="already published"):
         world.planner.run(Resolve(post, live=False))
+
+
+@pytest.mark.parametrize("waits", [("0s",), ("0s", "2m", "2d")], ids=["while checking", "once unknown"])
+def test_a_post_that_is_due_again_in_summer_time_is_not_taken_for_a_change_of_rules(world, iris, waits):
+    world.clock.set("2027-03-28T00:59:30Z")  # Berlin's clocks change in half a minute.
+    post = world.post(world.connect("iris", zone="Europe/Berlin"))
+    iris.fail("drop")
+    world.run(*waits)
+    world.planner.run(Resolve(post, live=False))
+    iris.fail("rate-limit")
+    world.run("2m", "0s")
+    assert world.get(post).state == "scheduled"
+    world.clock.set("2027-03-27T00:00Z")
+    assert world.planner.run(FollowZoneRules()) == 0
 
 
 def test_nothing_in_doubt_can_be_changed(world, iris):
