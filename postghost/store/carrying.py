@@ -35,10 +35,11 @@ def approvals(ours: Tx, theirs: Tx, their_heads: Mapping[int, int]) -> None:
             continue
         place = {"id": None, "head_id": head_id, "client_id": their_clients.get(row["client_id"]), "is_untold": False}
         names = list(values := dict(row) | place)
-        theirs.execute(
+        theirs.execute(  # A refusal that came back with its deleted post has no time, and counts as the earliest word.
             f"""REPLACE INTO approval ({", ".join(names)}) SELECT {", ".join(f":{name}" for name in names)}
                 WHERE NOT EXISTS (SELECT 1 FROM approval WHERE (head_id, client_id) = (:head_id, :client_id)
-                    AND decision = 'changes' AND decided_at > coalesce(:decided_at, 0))""",
+                    AND decision = 'changes'
+                    AND coalesce(decided_at, 1) > coalesce(:decided_at, :decision IS NOT NULL))""",
             values,
         )
 

@@ -185,6 +185,24 @@ def test_refused_words_come_back_refused_though_their_post_was_made_anew(world, 
     assert [(post.text, post.is_held) for post in world.all()] == [("Refused", True), ("Other", False)]
 
 
+def test_a_refusal_that_came_back_outlasts_a_plan_that_has_only_shared_the_post(world, shop):
+    post = world.post(shop, when="in 1h")
+    world.planner.device.backups.write(plain := world.folder / "plain.zip")
+    world.planner.run(MarkPosts([post], Decision.CHANGES))
+    world.planner.run(DeletePosts([post]))
+    world.planner.device.backups.restore(plain)
+    restore_refused = back_up(world)
+    world.planner.run(MarkPosts([post], Decision.APPROVED))
+    world.planner.run(DeletePosts([post]))
+    world.planner.device.backups.restore(plain)
+    Client(world.planner, "Bakery").look()
+    assert not world.get(post).is_held
+
+    restore_refused()
+
+    assert world.get(post).is_held
+
+
 def test_a_backup_restores_though_a_marked_post_here_was_sent_and_deleted_there(world, shop):
     post = world.post(shop, "Sent")
     world.planner.run(MarkPosts([post], Decision.APPROVED))

@@ -373,7 +373,8 @@ class Plan:
                 continue  # Imported anew and corrected, it is another post.
             elif later.decision == "changes" and not later.released:  # It was refused, and then deleted.
                 key = number, self.client_for(number)
-                self.says[key] = Say("changes", self.posts[number].words, at=self.says.get(key, Say()).at)
+                at = max(self.says.get(key, Say()).at, NEVER + DAY)
+                self.says[key] = Say("changes", self.posts[number].words, at=at)
 
     def can_wait(self, post):
         """Whether PostGhost need not show it long before its time."""
