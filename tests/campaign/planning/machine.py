@@ -68,6 +68,9 @@ class Machine(ByHandSteps, ClientSteps, InboxSteps, InvitationSteps, NoteSteps, 
         self.desk, self.dice, self.story, self.taken = desk, random.Random(seed), [], Counter()
         self._words, self._keyed, self._backups, self._last_chosen = count(1), [], [], []
         self._sheet: dict[int, Post] = {}  # its rows, by the numbers of their posts
+        # What the model cannot hold: two hours on one date of a repeat, and the says on two posts from one row.
+        self._moved_back: set[tuple[int, str]] = set()
+        self._refused_in_backups: set[str] = set()  # by uid, once their rows have been imported anew
 
     @property
     def plan(self):
@@ -130,6 +133,9 @@ class Machine(ByHandSteps, ClientSteps, InboxSteps, InvitationSteps, NoteSteps, 
         answers = {item.key: self._answer(item.question, numbers[item.key], before) for item in preview.undecided}
         self._tell(f"imports {lines}, and answers {answers}")
         importer.commit(importer.answer(preview, answers))
+        for key in before.says.keys() - self.plan.says.keys():
+            if before.says[key].decision == "changes":
+                self._refused_in_backups |= {backup.uids.get(key[0]) for backup in self._backups}
         self._note_change("imports", before)
 
     def _work_on_the_sheet(self):
@@ -260,7 +266,8 @@ class Machine(ByHandSteps, ClientSteps, InboxSteps, InvitationSteps, NoteSteps, 
                 {remainder.day + n * _GAPS[rule.every] for n in range(rule.count or 20)},
             )
             are_all_posts = soon <= beats.keys() and not self.plan.all_are_large  # Past a horizon they are new dates.
-            need(len({beat.hour for beat in beats.values()}) == 1 or are_all_posts)
+            has_one_hour = len({beat.hour for beat in beats.values()}) == 1 and remainder.lane not in self._moved_back
+            need(has_one_hour or are_all_posts)
         self._rewrite(choice, content)
         for remainder in remainders:
             self.plan.change_rule(remainder, _GAPS[rule.every], rule.count)
@@ -302,6 +309,8 @@ class Machine(ByHandSteps, ClientSteps, InboxSteps, InvitationSteps, NoteSteps, 
             hour = hours[remainder] + hour_of(wall) - hours[lead]
             need(timedelta(hours=4) < hour < DAY)  # Clock changes have their own tests.
             self.plan.move(remainder, wall.date() - lead.day, hour, self.desk.now)
+            if wall.date() < lead.day:
+                self._moved_back.add(remainder.lane)
 
     @step(2)
     def send_now(self, before):
@@ -383,6 +392,7 @@ class Machine(ByHandSteps, ClientSteps, InboxSteps, InvitationSteps, NoteSteps, 
         """Then the author resumes, and says of each post that the restore asks about that it is not live."""
         need(self._backups)
         backup = self.dice.choice(self._backups[-2:])
+        need(self._refused_in_backups.isdisjoint(backup.uids.values()))
         sent_since = {number: post for number, post in self.desk.sent.items() if number not in backup.sent}
         for number in sent_since.keys() & backup.plan.rows.keys():  # Imported anew and corrected, it is another post.
             is_same_post = backup.ids.get(number) == self.desk.ids.get(number)
