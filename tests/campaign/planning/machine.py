@@ -113,7 +113,8 @@ class Machine(ByHandSteps, ClientSteps, InboxSteps, InvitationSteps, NoteSteps, 
         is_there = any(number in self.desk.ids for number in numbers)
         need(is_there or (self.desk.sent.keys() & numbers and not self.plan.posts.keys() & numbers))
         self._tell(f"adds {command.key} again")
-        with nullcontext() if is_there else suppress(BadInput):
+        is_spent = (self.desk.sent.keys() & numbers) - self.plan.posts.keys()  # One was sent, and then deleted.
+        with nullcontext() if is_there and not is_spent else suppress(BadInput):
             self.author.planner.run(command)
 
     @step(5)
