@@ -164,15 +164,24 @@ def test_a_large_counted_repeat_still_has_its_count_after_an_edit_and_a_move(wor
 
 @pytest.mark.parametrize("to", ["13", "17", "22"])
 @pytest.mark.parametrize("gone", ["sent early", "skipped"])
-def test_a_move_adds_no_post_to_a_large_counted_repeat_and_loses_none(world, shop, monkeypatch, gone, to):
+@pytest.mark.parametrize("end", [{"count": 45}, {"until": date(2027, 4, 28)}], ids=["counted", "until"])
+def test_a_move_adds_no_post_to_a_large_repeat_and_loses_none(world, shop, monkeypatch, end, gone, to):
     monkeypatch.setattr(occurrences, "ROWS_AHEAD", 1)
-    first = world.post(shop, when="2027-03-15 09:00", repeat=Rule("daily", count=45))
+    first = world.post(shop, when="2027-03-15 09:00", repeat=Rule("daily", **end))
     second = world.all()[1].id
     world.planner.run(DeletePosts([second]) if gone == "skipped" else Reschedule([second], "now"))
     world.run()
     world.planner.run(Reschedule([first], f"2027-03-{to} 09:00", onwards=True))
     world.run("40d")
     assert len(world.all()) == (44 if gone == "skipped" else 45)
+
+
+@pytest.mark.parametrize(("until", "then"), [("2028-05-29", "2028-06-05"), ("2099-06-01", "2099-06-15")])
+def test_a_move_past_a_skip_keeps_the_number_of_posts_unless_the_end_is_years_away(world, shop, until, then):
+    first = world.post(shop, when="2027-03-15 09:00", repeat=Rule("weekly", until=date.fromisoformat(until)))
+    world.planner.run(DeletePosts([world.all()[1].id]))
+    world.planner.run(Reschedule([first], "2027-03-29 09:00", onwards=True))
+    assert world.planner.posts.details(first).repeat.until == date.fromisoformat(then)
 
 
 def test_posts_that_are_laid_out_stay_when_the_horizon_is_shorter(world, shop, monkeypatch):

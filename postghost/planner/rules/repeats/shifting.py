@@ -16,6 +16,8 @@ from postghost.store import delivery_writes, series
 from postghost.store.database import Tx
 
 _DAY = timedelta(days=1)
+# Dates are counted one by one under the write lock, so an end that is further off just moves along.
+_COUNTED_AHEAD = timedelta(days=3 * 366)
 
 
 class _Shift(Struct, frozen=True):
@@ -61,7 +63,7 @@ def _move_remainder(change: Change, remainder: Remainder, shift: _Shift) -> set[
         one.moved(shift.days, shift.zone, shift.seconds) for one in repeats.from_day(old, remainder.day)
     )
     moving = [occurrence.id for occurrence in later] if ahead else []
-    is_counted = bool(ahead and ahead[-1].rule.count)
+    is_counted = bool(ahead) and _keeps_its_number(ahead[-1])
     to_lay_out = _count_dates_to_lay_out(tx, remainder, old) if is_counted else 0
     series.free_days(tx, moving)
     new_day = remainder.day + shift.days
@@ -85,8 +87,13 @@ def _move_remainder(change: Change, remainder: Remainder, shift: _Shift) -> set[
     return set(moving)
 
 
+def _keeps_its_number(stretch: Stretch) -> bool:
+    rule = stretch.rule
+    return bool(rule.count or (rule.until and rule.until - stretch.start <= _COUNTED_AHEAD))
+
+
 def _count_dates_to_lay_out(tx: Tx, remainder: Remainder, stretches: Sequence[Stretch]) -> int:
-    """A large repeat has posts that are no rows yet. They count too."""
+    """A large or long repeat has posts that are no rows yet. They count too."""
     lane = (tx, remainder.series_id, remainder.account_id)
     days = {day for one in stretches if one.made_through for day in one.dates(one.made_through + _DAY)}
     free = days and days - series.held_days(*lane, remainder.day) - series.skipped(*lane)
