@@ -1,11 +1,15 @@
 """A restore never sends what the user has since stopped, or a client has since refused."""
 
+from datetime import date, timedelta
+from itertools import islice
+
 import pytest
 from msgspec.structs import replace
 
 from postghost.domain.approvals import Decision
 from postghost.domain.errors import Refused
 from postghost.domain.repeats import Rule
+from postghost.domain.times import to_datetime
 from postghost.planner.commands.accounts import RemoveAccount
 from postghost.planner.commands.approvals import MarkPosts, SetApprovalRules
 from postghost.planner.commands.pausing import Pause, Resume
@@ -113,6 +117,55 @@ def test_dates_that_were_laid_out_further_here_stay_as_they_were(world, shop, mo
     restore()
 
     assert [post.due_at for post in world.all() if post.state == "scheduled"] == planned
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (Rule("daily"), Rule("weekly")),
+        (Rule("daily", count=80), Rule("weekly")),
+        (Rule("weekly", (0, 1, 2)), Rule("weekly", (1, 2))),
+        (Rule("weekly"), Rule("monthly")),
+        (Rule("daily"), Rule("daily", until=date(2027, 4, 30))),
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("is_scheduled_again", [False, True])
+def test_dates_that_a_new_rule_dropped_stay_stopped_past_those_laid_out(
+    world, shop, monkeypatch, old, new, is_scheduled_again
+):
+    monkeypatch.setattr(occurrences, "AHEAD", timedelta(weeks=5))
+    first = world.post(shop, when="2027-03-16 09:00", repeat=old)
+    restore = back_up(world)
+    world.edit([first], repeat=new, onwards=True)
+
+    restore()
+    if is_scheduled_again:
+        world.planner.run(ScheduleDrafts(world.planner.posts.restored_drafts()))
+    monkeypatch.setattr(occurrences, "AHEAD", timedelta(weeks=20))
+    world.run("1d")
+
+    days = {to_datetime(post.due_at).date(): post.state for post in world.all()}
+    start = date(2027, 3, 16)
+    going_out = {day for day, state in days.items() if state != "draft"}
+    assert max(days) > date(2027, 6, 1)
+    if is_scheduled_again:
+        assert going_out == days.keys()
+    else:
+        shared = days.keys() & set(islice(new.anchored(start).dates(start), 200))
+        assert {day for day in shared if day < date(2027, 5, 15)} <= going_out <= shared
+
+
+def test_a_repeat_that_was_only_moved_goes_on_past_the_dates_laid_out(world, shop):
+    first = world.post(shop, when="2027-03-16 09:00", repeat=Rule("weekly"))
+    restore, before = back_up(world), len(world.all())
+    world.planner.run(Reschedule([first], "2027-03-17 09:00", onwards=True))
+
+    assert restore().drafts == 0
+    world.run("30d")
+
+    assert len(world.all()) > before
+    assert "draft" not in world.states()
 
 
 def test_a_repeat_that_was_moved_by_decades_is_restored_for_a_year(world, shop):

@@ -91,7 +91,6 @@ def hand_over(ours: Tx, theirs: Tx, now: int) -> int:
     amendments.carry_over(ours, theirs)
     drafted: list[int] = []
     if has_plan:
-        since_stopped.lay_out_repeats(ours, theirs, now)
         drafted = since_stopped.carry_over(ours, theirs, now)
         carrying.bucket_key(ours, theirs)
         settings.remember(theirs, residence.PLAN, settings.recall(ours, residence.PLAN))
