@@ -405,7 +405,7 @@ class Machine(ByHandSteps, ClientSteps, InboxSteps, InvitationSteps, NoteSteps, 
         reminded = {n: post for n, post in before.posts.items() if post.state == "reminded"}  # It may have been posted.
         known = {n for n, post in backup.plan.posts.items() if post.is_closed}
         carried = {n: post for n, post in reminded.items() if n not in known}
-        self.desk.plan = self.plan.restored(backup.plan, sent_since | carried)
+        self.desk.plan = self.plan.restored(backup.plan, sent_since | carried, backup.uids.keys())
         stopped = self.plan.keep_stopped(before, same, self.desk.now)
         need(self.plan.is_settled_from(self.desk.today() + 14 * DAY))
         overdue = [

@@ -320,8 +320,11 @@ class Plan:
             if self.posts[number].state == "scheduled" and self.posts[number].due <= now - timedelta(minutes=1):
                 self.change(number, state="draft")  # Nothing goes out late unasked.
 
-    def restored(self, backup, sent):
-        """The backup, in which what has gone out stays so. `sent` is what has since, even if it was deleted then."""
+    def restored(self, backup, sent, laid_out):
+        """The backup, in which what has gone out stays so. `sent` is what has since, even if it was deleted then.
+
+        A deleted one comes back only if the backup had it `laid_out`.
+        """
         plan = backup.copy()
         for number, post in sent.items():
             same_day = (
@@ -335,7 +338,7 @@ class Plan:
             if number in self.posts:
                 home = twin or (post if (post.repeat, post.account) in plan.beats else Post("", post.wall, ""))
                 plan.posts[number] = replace(self.posts[number], repeat=home.repeat, day=home.day)
-            elif twin:
+            elif twin and place in laid_out:
                 plan.posts[number] = replace(twin, state="published", wall=post.wall)
             elif post.day:
                 plan.skips[post.repeat, post.account, post.day] = True
