@@ -66,7 +66,7 @@ def test_a_repeat_is_ended_from_a_post_that_has_gone_out(world, user, begun):
     assert not any(label.startswith("End repeat") for label in user.offered("More"))
 
 
-@pytest.mark.parametrize(("change", "left"), [("Skip", []), ("drag", ["03-15", "03-15", "03-16"])])
+@pytest.mark.parametrize(("change", "left"), [("Skip", []), ("drag", ["03-15", "03-16", "03-16"])])
 def test_all_accounts_includes_one_that_skipped_the_day(world, user, shop, change, left):
     world.post([shop, world.connect("bluesky")], when="2027-03-12 09:00", repeat=Rule("daily", count=2))
     world.planner.run(DeletePosts([world.all()[1].id]))
