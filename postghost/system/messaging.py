@@ -68,7 +68,7 @@ def ntfy_topics(address: str) -> tuple[NtfyTopic, ...]:
     login = base64.b64encode(f"{ntfy.user}:{ntfy.password or ''}".encode()).decode()
     authorization = f"Bearer {ntfy.token}" if ntfy.auth == "token" else f"Basic {login}" if ntfy.user else ""
     server = ntfy.cloud_notify_url if ntfy.mode == "cloud" else own_server
-    return tuple(NtfyTopic(server, name, authorization) for name in sorted(ntfy.topics))
+    return tuple(NtfyTopic(server, str(name), authorization) for name in sorted(ntfy.topics))
 
 
 def send(address: str, title: str, body: str, link: str = "", *, is_quiet: bool = False) -> None:
