@@ -89,7 +89,7 @@ class Linking:
         if self._linked or not self.loose_ends():
             with self._alone():
                 leaving.take_back(self._require_linked(), tell)
-        self._tell_former_servers()
+        self._tell_former_servers(wait=True)
 
     @property
     def name_to_recover_from(self) -> str | None:
@@ -125,16 +125,17 @@ class Linking:
             return False
         return server.step is not Undertaking.MOVING_OUT or self._linked is not None or self._half_moved() is not None
 
-    def resume(self) -> None:
+    def resume(self, *, wait: bool = False) -> None:
         """Goes on with a move that a crash or a lost connection cut short.
 
-        Raises PlanMoved while it cannot, and Refused if it has ended with the plan where it was.
+        Raises PlanMoved while it cannot, and Refused if it has ended with the plan where it was. With `wait`, it also
+        waits for a pump that is telling the server that it left.
         """
         if not self.is_outdated and self.is_moving():
             with suppress(_Busy), self._alone():
                 self._go_on()
         if not stub.is_stub(self._home.database):
-            self._tell_former_servers()
+            self._tell_former_servers(wait=wait)
         elif self.loose_ends():  # A linked window must not wait for a machine that is off.
             in_background(self._tell_former_servers, "former-servers")
 
@@ -164,8 +165,8 @@ class Linking:
             return server
         return None
 
-    def _tell_former_servers(self) -> None:
-        leaving.tell_old_server(self._home, self._services.vault)
+    def _tell_former_servers(self, *, wait: bool = False) -> None:
+        leaving.tell_old_server(self._home, self._services.vault, wait=wait)
 
     def _require_local(self, advice: str) -> None:
         if self._linked:

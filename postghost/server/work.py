@@ -86,7 +86,7 @@ class Work:
                 self._linking.take_back(partial(self._moving, Step.TAKE_BACK))
                 self._tell(Progress(Step.TAKE_BACK, state="done"))
             else:
-                self._linking.resume()  # An earlier try may have yet to tell the server that the plan is here.
+                self._linking.resume(wait=True)  # An earlier try may have yet to tell the server that the plan is here.
                 self._tell(Progress(Step.TAKE_BACK, state="skipped"))
             with remote.uncancellable():
                 self._tell(Progress(Step.UNINSTALL))

@@ -17,7 +17,9 @@ from postghost.domain.linking import LinkDown, PlanMoved
 from postghost.link.messages import Handover, Move
 from postghost.link.moving import send
 from postghost.networks.registry import KEYS
+from postghost.system.locks import locked
 from postghost.system.secrets import FileStore
+from postghost.system.threads import in_background
 from tests.support import samples
 from tests.support.linking import Laptop, code_of, holds_live_plan, secrets_in, serve_link
 from tests.support.proxy import ALWAYS
@@ -178,6 +180,18 @@ def test_secrets_that_cannot_be_deleted_at_first_are_deleted_later(server, plann
     planned.restart()
     planned.run()
     assert (secrets_in(server.home, secrets), planned.app.linking.loose_ends()) == ([], [])
+
+
+def test_taking_back_waits_for_a_pump_that_is_telling_the_server(server, planned):
+    """A server is removed right afterwards, which it refuses while it has the plan."""
+    planned.link(move=True)
+    with locked(planned.home.locks / "farewell.lock", 0):
+        taking_back = in_background(planned.app.linking.take_back, "take-back")
+        eventually(planned.app.linking.loose_ends)
+        with pytest.raises(TimeoutError):
+            taking_back.result(0.3)
+    taking_back.result(30)
+    assert (planned.app.linking.loose_ends(), server.planner.accounts.list()) == ([], [])
 
 
 def test_the_check_reaches_every_network_and_refreshes_no_token(server, unlinked):

@@ -250,10 +250,13 @@ def _install(home: Home, database: Path) -> None:
     flush_folder(home.root)
 
 
-def tell_old_server(home: Home, vault: Vault) -> None:
-    """What a computer that has its plan again still owes the machine that it left. It tries until that answers."""
+def tell_old_server(home: Home, vault: Vault, *, wait: bool) -> None:
+    """What a computer that has its plan again still owes the machine that it left. It tries until that answers.
+
+    A pump may be at it already. Only with `wait` does this return after that one.
+    """
     for file in SavedServerFile.every_former(home):
-        with suppress(PostGhostError, OSError), locked(home.locks / "farewell.lock", 0):
+        with suppress(PostGhostError, OSError), locked(home.locks / "farewell.lock", SLOW_SECONDS if wait else 0):
             if server := file.load():
                 its_vault = vault.in_store(server.secret_store)
                 with suppress(NotAdmitted), closing(Client(server, its_vault)) as client:
