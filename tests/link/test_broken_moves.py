@@ -15,7 +15,7 @@ import pytest
 from postghost.domain.errors import PostGhostError, Refused, SecretsUnavailable
 from postghost.domain.linking import LinkDown, PlanMoved
 from postghost.link.messages import Handover, Move
-from postghost.link.moving import send
+from postghost.link.moving import leaving, send
 from postghost.networks.registry import KEYS
 from postghost.system.locks import locked
 from postghost.system.secrets import FileStore
@@ -191,6 +191,21 @@ def test_taking_back_waits_for_a_pump_that_is_telling_the_server(server, planned
         with pytest.raises(TimeoutError):
             taking_back.result(0.3)
     taking_back.result(30)
+    assert (planned.app.linking.loose_ends(), server.planner.accounts.list()) == ([], [])
+
+
+def test_a_second_try_at_removing_a_server_waits_for_such_a_pump_too(server, planned, monkeypatch):
+    planned.link(move=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(leaving, "tell_old_server", lambda *_, **__: None)  # The first try ended before this.
+        planned.app.linking.take_back()
+    with locked(planned.home.locks / "farewell.lock", 0):
+        planned.app.linking.resume()  # At a start, nothing waits.
+        resuming = in_background(lambda: planned.app.linking.resume(wait=True), "resume")
+        with pytest.raises(TimeoutError):
+            resuming.result(0.3)
+        assert planned.app.linking.loose_ends()
+    resuming.result(30)
     assert (planned.app.linking.loose_ends(), server.planner.accounts.list()) == ([], [])
 
 
