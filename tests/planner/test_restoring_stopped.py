@@ -156,16 +156,37 @@ def test_dates_that_a_new_rule_dropped_stay_stopped_past_those_laid_out(
         assert {day for day in shared if day < date(2027, 5, 15)} <= going_out <= shared
 
 
-def test_a_repeat_that_was_only_moved_goes_on_past_the_dates_laid_out(world, shop):
-    first = world.post(shop, when="2027-03-16 09:00", repeat=Rule("weekly"))
+@pytest.mark.parametrize("to", ["2027-03-17", "2027-03-19", "2027-03-31", "2027-04-02"])
+@pytest.mark.parametrize("rule", [Rule("weekly"), Rule("weekly", (3, 4)), Rule("monthly")], ids=str)
+def test_a_repeat_that_was_only_moved_goes_on_past_the_dates_laid_out(world, shop, rule, to):
+    first = world.post(shop, when="2027-03-18 09:00", repeat=rule)
     restore, before = back_up(world), len(world.all())
-    world.planner.run(Reschedule([first], "2027-03-17 09:00", onwards=True))
+    world.planner.run(Reschedule([first], f"{to} 09:00", onwards=True))
 
     assert restore().drafts == 0
-    world.run("30d")
+    world.run("40d")
 
     assert len(world.all()) > before
     assert "draft" not in world.states()
+
+
+@pytest.mark.parametrize("days", [-1, 1, 10])
+@pytest.mark.parametrize("old", [Rule("daily"), Rule("weekly", (3, 4))], ids=str)
+def test_dates_that_a_new_rule_dropped_stay_stopped_when_the_rest_has_moved(world, shop, monkeypatch, old, days):
+    monkeypatch.setattr(occurrences, "AHEAD", timedelta(weeks=5))
+    start = date(2027, 3, 18)
+    first = world.post(shop, when=f"{start} 09:00", repeat=old)
+    restore = back_up(world)
+    world.edit([first], repeat=Rule("weekly"), onwards=True)
+    world.planner.run(Reschedule([first], f"{start + timedelta(days)} 09:00", onwards=True))
+
+    restore()
+    monkeypatch.setattr(occurrences, "AHEAD", timedelta(weeks=20))
+    world.run("1d")
+
+    states = {to_datetime(post.due_at).date(): post.state for post in world.all()}
+    assert max(states) > date(2027, 6, 1)
+    assert {day.weekday() for day, state in states.items() if state != "draft"} == {start.weekday()}
 
 
 def test_a_repeat_that_was_moved_by_decades_is_restored_for_a_year(world, shop):

@@ -18,9 +18,10 @@ def carry_over(ours: Tx, theirs: Tx, now: int) -> list[int]:
     far_dates.lay_out_repeats(ours, theirs, now)
     both = Counterparts(ours, theirs)
     shared = {key: one for one in accounts.every(ours) if (key := both.account_id(one.uid, one.profile))}
-    their_ids = {account.id: key for key, account in shared.items()}
-    to_come = far_dates.compare(ours, theirs, both, their_ids, now)
-    if any(one.only is not None for one in to_come.values()):
+    their_accounts = {account.id: key for key, account in shared.items()}
+    to_come = far_dates.compare(ours, theirs, both, their_accounts, now)
+    far_dates.stop_the_rest(theirs, to_come, now)
+    if any(one.dropped for one in to_come.values()):
         both = Counterparts(ours, theirs)  # Theirs has been laid out further.
     present = {uid: thread for uid, thread in both.ours.items() if not thread[0].is_deleted}
     ours_for = {twin[0].uid: present[uid] for uid, twin in both.twins(present).items()}
@@ -47,5 +48,5 @@ def carry_over(ours: Tx, theirs: Tx, now: int) -> list[int]:
             delivery_writes.make_draft(theirs, post.id, post.due_at, post.zone)
             is_rewritten = not waiting.repeat_uid and (waiting.profile, waiting.text) in sent
             drafted += [post.id] if post.state is State.SCHEDULED and not (post.part or is_rewritten) else []
-    forgetting.carry_over(ours, theirs, their_ids)
+    forgetting.carry_over(ours, theirs, their_accounts)
     return drafted
