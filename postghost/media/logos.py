@@ -17,7 +17,7 @@ def icon_png(name: str) -> bytes:
     """Black, for a style sheet to use as a mask."""
     font, character = icon_fonts.find(name)
     icon, file = Image.new("RGBA", (_SIDE, _SIDE)), io.BytesIO()
-    face = ImageFont.truetype(io.BytesIO(font), _SIDE)
+    face = ImageFont.truetype(font, _SIDE)
     ImageDraw.Draw(icon).text((_SIDE / 2, _SIDE / 2), character, "black", face, "mm")
     icon.save(file, "PNG")
     return file.getvalue()
@@ -27,7 +27,7 @@ def icon_png(name: str) -> bytes:
 def logo_png(logo: Logo) -> bytes:
     font, character = icon_fonts.find(logo.icon)
     sign = Image.new("L", (2 * _LARGE, 2 * _LARGE))
-    ImageDraw.Draw(sign).text((_LARGE, _LARGE), character, 255, ImageFont.truetype(io.BytesIO(font), _LARGE), "mm")
+    ImageDraw.Draw(sign).text((_LARGE, _LARGE), character, 255, ImageFont.truetype(font, _LARGE), "mm")
     sign = sign.crop(sign.getbbox())
     sign.thumbnail((_LARGE * SIGN_SHARE, _LARGE * SIGN_SHARE))
     disc = Image.new("RGBA", (_LARGE, _LARGE))

@@ -114,6 +114,7 @@ def contrast(one: str, other: str) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
+@cache
 def ink_on(colour: str) -> str:
     """For letters on a colour that the user chose."""
     return "white" if contrast("white", colour) >= 4.5 else "black"
