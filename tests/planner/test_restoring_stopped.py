@@ -171,13 +171,21 @@ def test_a_repeat_that_was_only_moved_goes_on_past_the_dates_laid_out(world, sho
 
 
 @pytest.mark.parametrize("days", [-1, 1, 10])
-@pytest.mark.parametrize("old", [Rule("daily"), Rule("weekly", (3, 4))], ids=str)
-def test_dates_that_a_new_rule_dropped_stay_stopped_when_the_rest_has_moved(world, shop, monkeypatch, old, days):
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (Rule("daily"), Rule("weekly")),
+        (Rule("weekly", (3, 4)), Rule("weekly")),
+        (Rule("weekly"), Rule("weekly", until=date(2027, 5, 20))),
+    ],
+    ids=str,
+)
+def test_dates_that_a_new_rule_dropped_stay_stopped_when_the_rest_has_moved(world, shop, monkeypatch, old, new, days):
     monkeypatch.setattr(occurrences, "AHEAD", timedelta(weeks=5))
     start = date(2027, 3, 18)
     first = world.post(shop, when=f"{start} 09:00", repeat=old)
     restore = back_up(world)
-    world.edit([first], repeat=Rule("weekly"), onwards=True)
+    world.edit([first], repeat=new, onwards=True)
     world.planner.run(Reschedule([first], f"{start + timedelta(days)} 09:00", onwards=True))
 
     restore()
@@ -186,7 +194,8 @@ def test_dates_that_a_new_rule_dropped_stay_stopped_when_the_rest_has_moved(worl
 
     states = {to_datetime(post.due_at).date(): post.state for post in world.all()}
     assert max(states) > date(2027, 6, 1)
-    assert {day.weekday() for day, state in states.items() if state != "draft"} == {start.weekday()}
+    going_out = {day for day, state in states.items() if state != "draft"}
+    assert start in going_out <= set(islice(new.anchored(start).dates(start), 200))
 
 
 def test_a_repeat_that_was_moved_by_decades_is_restored_for_a_year(world, shop):

@@ -1,23 +1,23 @@
 """The dates of a backup's repeats that the plan it replaces has no posts for yet, and which of them are to go out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from postghost.domain import repeats, times
+from postghost.domain import repeats
 from postghost.domain.events import no_progress
 from postghost.domain.repeats import Stretch
 from postghost.planner.rules.backups.counterparts import Counterparts
 from postghost.planner.rules.change import Change
-from postghost.planner.rules.repeats.occurrences import AHEAD, LEAST_AHEAD, lay_out
+from postghost.planner.rules.repeats.occurrences import horizon, lay_out
 from postghost.store import series
 from postghost.store.database import Tx
 
 Lane = tuple[str | None, int | None]  # a repeat's uid, and an account of the backup
-_MONTHS_DIFFER_BY = timedelta(days=3)
+_SOON = timedelta(weeks=5)  # far enough for any rule to have a date
 
 
 class ToCome(Struct, frozen=True):
@@ -38,7 +38,7 @@ def lay_out_repeats(ours: Tx, theirs: Tx, now: int) -> None:
             lay_out(change := _change(theirs, now), series_id)
             if not change.unfinished_series:
                 break
-        if uid in our_ids and (reached := series.last_laid_out(ours, our_ids[uid], _in_a_year(now))):
+        if uid in our_ids and (reached := series.last_laid_out(ours, our_ids[uid], horizon(now))):
             lay_out(change, series_id, through=reached)
 
 
@@ -46,16 +46,16 @@ def compare(
     ours: Tx, theirs: Tx, both: Counterparts, their_accounts: Mapping[int, int], now: int
 ) -> dict[Lane, ToCome]:
     """For the repeats that will schedule more here. `their_accounts` has their ids by ours."""
-    their_repeats, moves, to_come = series.ids_by_uid(theirs), _moves(both), dict[Lane, ToCome]()
+    their_repeats, moved, to_come = series.ids_by_uid(theirs), set(_moved(both)), dict[Lane, ToCome]()
     for uid, our_id in series.ids_by_uid(ours).items():
         stretches = series.stretches(ours, our_id)
         for one in stretches:
             account_id = their_accounts.get(one.account_id)
             if one.made_through and not one.template.draft and uid in their_repeats and account_id:
                 here = [other for other in stretches if other.account_id == one.account_id]
-                days = _soon_after(theirs, their_repeats[uid], account_id, min(one.made_through, _in_a_year(now)))
-                dropped = frozenset(day for day in days if not _has(here, day, moves.get((uid, account_id))))
-                to_come[uid, account_id] = ToCome(one.made_through, dropped)
+                lane, after = (theirs, their_repeats[uid], account_id), min(one.made_through, horizon(now))
+                dropped = _dropped(here, series.stretches(*lane), after, has_moved=(uid, account_id) in moved)
+                to_come[uid, account_id] = ToCome(one.made_through, frozenset(dropped - series.skipped(*lane)))
     return to_come
 
 
@@ -75,34 +75,27 @@ def stop_the_rest(theirs: Tx, to_come: Mapping[Lane, ToCome], now: int) -> None:
         series.save(theirs, series_id, drafts)
 
 
-def _moves(both: Counterparts) -> dict[Lane, timedelta]:
-    """How far the last post that has another date here was moved."""
-    pairs = ((both.ours[uid][0], both.theirs[uid][0]) for uid in both.ours.keys() & both.theirs.keys())
-    return {
-        (there.repeat_uid, there.account_id): date.fromisoformat(here.occurrence) - date.fromisoformat(there.occurrence)
-        for here, there in sorted(pairs, key=lambda pair: pair[1].occurrence or "")
-        if here.occurrence and there.occurrence and here.occurrence != there.occurrence
-    }
+def _moved(both: Counterparts) -> Iterator[Lane]:
+    for uid in both.ours.keys() & both.theirs.keys():
+        here, there = both.ours[uid][0], both.theirs[uid][0]
+        if here.occurrence and there.occurrence and here.occurrence != there.occurrence:
+            yield there.repeat_uid, there.account_id
 
 
-def _has(ours: Sequence[Stretch], their_day: date, moved_by: timedelta | None) -> bool:
-    """A move gives a repeat other dates, but stops none."""
-    day = their_day + (moved_by or timedelta())
-    for one in ours:
-        slack = _MONTHS_DIFFER_BY if moved_by and one.rule.every == "monthly" else timedelta()
-        if next(one.dates(day - slack), date.max) <= day + slack:
-            return True
-    return False
+def _dropped(here: Sequence[Stretch], there: Sequence[Stretch], after: date, *, has_moved: bool) -> set[date]:
+    """A move gives a repeat other dates, but stops none. If it also has fewer, nobody can say which have gone."""
+    if not has_moved:
+        return _soon_after(there, after) - _soon_after(here, after)
+    return _soon_after(there, after) if there and _has_fewer(here, there) else set()
 
 
-def _soon_after(tx: Tx, series_id: int, account_id: int, day: date) -> set[date]:
-    """Far enough for any rule to have a date."""
-    days = repeats.dates_of(series.stretches(tx, series_id, account_id), day + timedelta(days=1))
-    return set(takewhile(lambda one: one <= day + LEAST_AHEAD, days)) - series.skipped(tx, series_id, account_id)
+def _has_fewer(here: Sequence[Stretch], there: Sequence[Stretch]) -> bool:
+    ours, theirs = (repeats.by_end(stretches)[-1] for stretches in (here, there))
+    return ours.rule.dates_a_day < theirs.rule.dates_a_day or bool(ours.last_day() and not theirs.last_day())
 
 
-def _in_a_year(now: int) -> date:
-    return times.to_datetime(now).date() + AHEAD
+def _soon_after(stretches: Sequence[Stretch], day: date) -> set[date]:
+    return set(takewhile(lambda one: one <= day + _SOON, repeats.dates_of(stretches, day + timedelta(days=1))))
 
 
 def _change(theirs: Tx, now: int) -> Change:

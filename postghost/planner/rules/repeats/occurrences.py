@@ -22,6 +22,10 @@ ROWS_AHEAD = 10_000
 AHEAD, LEAST_AHEAD = timedelta(days=366), timedelta(weeks=5)
 
 
+def horizon(now: int) -> date:
+    return times.to_datetime(now).date() + AHEAD
+
+
 def behind(tx: Tx, now: int) -> list[int]:
     """The repeats that are not laid out as far as they should be."""
 
@@ -30,7 +34,7 @@ def behind(tx: Tx, now: int) -> list[int]:
         reach = _reach(stretches)
         return any(one.made_through and one.made_through < _last_day(one, now, reach) for one in stretches)
 
-    return list(filter(is_behind, series.not_made_through(tx, times.to_datetime(now).date() + AHEAD)))
+    return list(filter(is_behind, series.not_made_through(tx, horizon(now))))
 
 
 def lay_out(change: Change, series_id: int, through: date | None = None) -> None:
