@@ -71,8 +71,9 @@ def _deleted_refusals(ours: Tx, theirs: Tx, still_here: set[int]) -> None:
               SELECT uid, {_likeness("content")} FROM approval JOIN delivery d ON d.id = head_id
               WHERE decision = 'changes' AND released IS NULL"""
     refused: dict[str, str | None] = dict(map(tuple, ours.execute(sql)))
+    # If the backup has the post, or saw it deleted, another that is like it is really another.
+    known = {row[0] for row in theirs.execute("SELECT uid FROM delivery UNION SELECT uid FROM deleted_refusal")}
     theirs.executemany("REPLACE INTO deleted_refusal VALUES (?, ?)", refused.items())
-    known = {row[0] for row in theirs.execute("SELECT uid FROM delivery")}
     made_anew = {refused[uid] for uid in refused.keys() - known}
     sql = f"SELECT id, uid, {_likeness(CONTENT)} FROM delivery d WHERE part = 0 AND state != 'published'"
     coming_back = [key for key, uid, likeness in theirs.execute(sql) if uid in refused or likeness in made_anew]

@@ -268,6 +268,22 @@ def test_refused_words_come_back_refused_though_their_post_was_made_anew(world, 
     assert [(post.text, post.is_held) for post in world.all()] == [("Refused", True), ("Other", False)]
 
 
+@pytest.mark.parametrize("repeat", [None, Rule("daily", count=2)], ids=str)
+def test_a_refusal_that_was_deleted_before_the_backup_holds_no_other_post(world, shop, repeat):
+    world.post(shop, "Words", when="2027-03-16 09:00", repeat=repeat)
+    refused = world.all()[-1].id
+    world.planner.run(MarkPosts([refused], Decision.CHANGES))
+    world.planner.run(DeletePosts([refused], onwards=True))
+    other = world.all()[0].id if repeat else world.post(shop, "Words", when="2027-03-16 09:00")
+    world.planner.run(Reschedule([other], "2027-03-17 09:00", onwards=True))
+    restore = back_up(world)
+    world.planner.run(DeletePosts([other]))
+
+    restore()
+
+    assert [(post.state, post.is_held) for post in world.all()] == [("draft", False)]
+
+
 def test_a_refusal_that_came_back_outlasts_a_plan_that_has_only_shared_the_post(world, shop):
     post = world.post(shop, when="in 1h")
     world.planner.device.backups.write(plain := world.folder / "plain.zip")
