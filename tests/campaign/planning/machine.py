@@ -8,6 +8,9 @@ from datetime import datetime, time, timedelta
 from itertools import count
 from pathlib import Path
 from string import ascii_lowercase
+from zoneinfo import ZoneInfo
+
+from dateutil.tz import datetime_exists
 
 from postghost.domain.compositions import Target
 from postghost.domain.edits import Opened
@@ -284,6 +287,7 @@ class Machine(ByHandSteps, ClientSteps, InboxSteps, InvitationSteps, NoteSteps, 
         day = max(first.wall.date() + self.dice.choice((-2, -1, 0, 1, 2, 3, 7)) * DAY, self.desk.today() + DAY)
         wall = datetime.combine(day, (first.wall if self._chance(0.4) else self._wall(0, 0)).time())
         need(replace(first, wall=wall).due > self.desk.now)
+        need(all(datetime_exists(wall, ZoneInfo(ZONES[self.plan.posts[n].account])) for n in choice.numbers))
         remainders = self._remainders(choice)
         if remainders:
             need(
