@@ -284,6 +284,17 @@ def test_a_refusal_that_was_deleted_before_the_backup_holds_no_other_post(world,
     assert [(post.state, post.is_held) for post in world.all()] == [("draft", False)]
 
 
+def test_a_refusal_that_was_undone_after_its_deletion_does_not_come_back(world, shop):
+    post = world.post(shop, when="in 1h")
+    restore = back_up(world)
+    for command in (MarkPosts([post], Decision.CHANGES), DeletePosts([post]), Undo(), Undo(), DeletePosts([post])):
+        world.planner.run(command)
+
+    restore()
+
+    assert not world.get(post).is_held
+
+
 def test_a_refusal_that_came_back_outlasts_a_plan_that_has_only_shared_the_post(world, shop):
     post = world.post(shop, when="in 1h")
     world.planner.device.backups.write(plain := world.folder / "plain.zip")

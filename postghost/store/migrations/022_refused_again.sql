@@ -3,7 +3,9 @@
 ALTER TABLE deleted_refusal ADD COLUMN likeness TEXT;
 
 DROP TRIGGER refusal_deleted;
-CREATE TRIGGER refusal_deleted BEFORE DELETE ON delivery WHEN EXISTS (SELECT 1 FROM approval WHERE head_id = old.id)
+-- An undo can bring a post back and then take its refusal away. The record of its first deletion must not outlast that.
+CREATE TRIGGER refusal_deleted BEFORE DELETE ON delivery
+WHEN EXISTS (SELECT 1 FROM approval WHERE head_id = old.id) OR EXISTS (SELECT 1 FROM deleted_refusal WHERE uid = old.uid)
 BEGIN
     DELETE FROM deleted_refusal WHERE uid = old.uid;
     INSERT INTO deleted_refusal
